@@ -1,0 +1,44 @@
+"""Array types and the ragged array that carries documents between the layers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length one, leaving zero rows at zero."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+@dataclass(frozen=True)
+class Documents:
+    """The segment vectors of many documents, end to end. Every document has at least one segment."""
+
+    segments: Floats
+    lengths: Ints
+
+    @classmethod
+    def of(cls, documents: Sequence[Floats]) -> "Documents":
+        """Join one segments-by-width matrix per document."""
+        return cls(np.concatenate(documents, dtype=np.float32), np.array([len(d) for d in documents]))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def starts(self) -> Ints:
+        """The row of each document's first segment."""
+        return np.cumsum(self.lengths) - self.lengths
+
+    def means(self) -> Floats:
+        """Return the mean segment vector of each document."""
+        sums: Floats = np.add.reduceat(self.segments, self.starts)
+        return sums / self.lengths[:, None].astype(np.float32)

@@ -1,0 +1,1 @@
+"""Files in; jobs, candidates and applications out."""

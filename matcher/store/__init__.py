@@ -1,0 +1,1 @@
+"""What a workspace keeps on disk. This is the only package with SQL."""

@@ -1,0 +1,65 @@
+"""Open the workspace's SQLite file and keep its schema current."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from matcher.errors import MatcherError
+from matcher.store.locks import Locks
+from matcher.store.schema import MIGRATIONS
+
+BUSY_SECONDS = 60
+
+
+class Database:
+    """One SQLite file. Each transaction has its own connection, so threads and processes can share it."""
+
+    def __init__(self, home: Path) -> None:
+        self.path = home / "matcher.db"
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            self.locks = Locks(home / "locks")
+        except OSError as error:
+            raise MatcherError(f"The workspace {home} cannot be opened: {error.strerror}.") from error
+        if self._version() < len(MIGRATIONS):
+            self._migrate()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """Yield a connection that sees one state of the data, and whose changes land together or not at all."""
+        with self._connect() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(
+                sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+            ) as connection:
+                connection.row_factory = sqlite3.Row
+                connection.execute("PRAGMA foreign_keys = ON")
+                yield connection
+        except sqlite3.DatabaseError as error:
+            raise MatcherError(f"The database {self.path} cannot be used: {error}.") from error
+
+    def _version(self) -> int:
+        with self._connect() as connection:
+            version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise MatcherError(f"{self.path} was written by a newer Matcher; upgrade Matcher to open it.")
+        return version
+
+    def _migrate(self) -> None:
+        with self.locks.named("migration"):
+            pending = MIGRATIONS[self._version() :]
+            with self._connect() as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+            with self.transaction(write=True) as connection:
+                for step in pending:
+                    for statement in step:
+                        connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

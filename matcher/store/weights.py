@@ -1,0 +1,33 @@
+"""A run's tensors, as safetensors files. Nothing is ever pickled."""
+
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+from torch import Tensor
+
+from matcher.errors import MatcherError
+from matcher.store.files import write_atomically
+from matcher.store.runs import Run
+
+LAST, BEST, CHECKPOINT = "head_model", "best_model", "checkpoint"
+
+
+def tensor_file(run: Run, name: str) -> Path:
+    """Return where a run keeps one set of tensors."""
+    return run.folder / f"{name}.safetensors"
+
+
+def save_tensors(run: Run, name: str, tensors: dict[str, Tensor]) -> None:
+    """Write one set of tensors."""
+    write_atomically(tensor_file(run, name), save(tensors))
+
+
+def load_tensors(run: Run, name: str) -> dict[str, Tensor]:
+    """Read one set of tensors."""
+    try:
+        return load(tensor_file(run, name).read_bytes())
+    except (SafetensorError, FileNotFoundError) as error:
+        raise MatcherError(
+            f"The {name} file of {run.run_id} is missing or damaged; delete that run and train again."
+        ) from error
