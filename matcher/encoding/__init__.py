@@ -1,0 +1,1 @@
+"""Text in; one vector per segment out."""

@@ -1,0 +1,73 @@
+"""The frozen, pretrained sentence encoder."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+import torch
+import transformers
+from huggingface_hub.utils import logging as hub_logging
+from sentence_transformers import SentenceTransformer
+
+from matcher.arrays import Floats
+from matcher.encoding.segments import Segmenting
+from matcher.errors import MatcherError
+
+
+class Backbone:
+    """A sentence-transformers model on one device."""
+
+    def __init__(self, model: SentenceTransformer) -> None:
+        self._model = model
+        self._in_use = Lock()  # browser tabs are threads, and a tokenizer serves one at a time
+
+    def embed(self, texts: Sequence[str], segmenting: Segmenting) -> list[Floats]:
+        """Return a segments-by-width matrix for each text, encoding a repeated segment once."""
+        with self._in_use:
+            limit = (self._model.max_seq_length or 512) - self._model.tokenizer.num_special_tokens_to_add()
+            documents = [segmenting.cut(text, self._count_tokens, limit) for text in texts]
+            distinct = list(dict.fromkeys(segment for document in documents for segment in document))
+            batch_size = 16 if self._model.device.type == "cpu" else 128
+            vectors = self._model.encode(distinct, batch_size=batch_size, show_progress_bar=False)
+        by_segment = dict(zip(distinct, vectors, strict=True))
+        return [np.array([by_segment[segment] for segment in document]) for document in documents]
+
+    def _count_tokens(self, pieces: list[str]) -> list[int]:
+        tokens = self._model.tokenizer(pieces, add_special_tokens=False, verbose=False)["input_ids"]
+        return [len(ids) for ids in tokens]
+
+
+@lru_cache(maxsize=2)
+def load_backbone(name: str, device: str) -> Backbone:
+    """Load a model by its Hugging Face name or from a folder, going online only if it is not at hand."""
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    hub_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+
+    def load(offline: bool) -> Backbone:
+        model = SentenceTransformer(name, device=device, local_files_only=offline)
+        return Backbone(model.to(_number_type(device)))
+
+    try:
+        return load(offline=True)
+    except Exception as error:  # the libraries raise many kinds for a missing or partial model
+        if Path(name).is_absolute():
+            raise MatcherError(f"{name} is not a folder that holds a sentence-transformers model.") from error
+    try:
+        return load(offline=False)
+    except Exception as error:
+        raise MatcherError(
+            f"The model {name} is not on this computer and could not be downloaded: check its name and "
+            "connect to the internet once, or copy the model here and set MATCHER_BACKBONE to its folder."
+        ) from error
+
+
+def _number_type(device: str) -> torch.dtype:
+    """Use bfloat16 only where the hardware has it; emulated, it is slower than float32."""
+    if device == "cpu":
+        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    else:
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if native else torch.float32

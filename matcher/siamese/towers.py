@@ -1,0 +1,56 @@
+"""Feed documents to a head."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from matcher.arrays import Documents, Floats, Ints
+from matcher.siamese.heads import Head, Side
+
+SEGMENTS_PER_PASS = {"cpu": 1024, "cuda": 65_536}
+
+
+class Tower:
+    """One side's documents, kept on the device."""
+
+    def __init__(self, documents: Documents, side: Side, device: str) -> None:
+        self.side = side
+        self._host_lengths = documents.lengths
+        self._segments = torch.as_tensor(documents.segments, device=device)
+        self._starts = torch.as_tensor(documents.starts, device=device)
+        self._lengths = torch.as_tensor(documents.lengths, device=device)
+
+    def encode(self, head: Head, rows: Ints) -> Tensor:
+        """Return the head's vector for each row. A document that is asked for twice is encoded once."""
+        distinct, repeats = np.unique(rows, return_inverse=True)
+        by_length = np.argsort(self._host_lengths[distinct], kind="stable")
+        vectors = torch.cat(
+            [head(*self._pad(group), self.side) for group in self._groups(distinct[by_length])]
+        )
+        # Unlike indexing, an embedding lookup adds up its gradients in a fixed order on the CPU and on CUDA.
+        places = torch.as_tensor(np.argsort(by_length)[repeats], device=vectors.device)
+        return torch.nn.functional.embedding(places, vectors)
+
+    @torch.no_grad()
+    def vectors(self, head: Head, rows: Ints | None = None) -> Floats:
+        """Return vectors for ranking, by default of every document."""
+        rows = np.arange(len(self._host_lengths)) if rows is None else rows
+        return self.encode(head.eval(), rows).cpu().numpy()
+
+    def _groups(self, shortest_first: Ints) -> Iterator[Ints]:
+        """Group documents of like length, so that one long résumé does not pad out all the others."""
+        budget = SEGMENTS_PER_PASS[self._segments.device.type]
+        while len(shortest_first):
+            lengths = self._host_lengths[shortest_first[:budget]]
+            size = max(1, int(np.sum(lengths * np.arange(1, len(lengths) + 1) <= budget)))
+            yield shortest_first[:size]
+            shortest_first = shortest_first[size:]
+
+    def _pad(self, rows: Ints) -> tuple[Tensor, Tensor]:
+        device = self._segments.device
+        chosen = torch.as_tensor(rows, device=device)
+        steps = torch.arange(int(self._host_lengths[rows].max()), device=device)
+        present = steps < self._lengths[chosen, None]
+        return self._segments[self._starts[chosen, None] + steps * present], present

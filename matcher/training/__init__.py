@@ -1,0 +1,1 @@
+"""Carry a workspace's outcomes through `siamese`, and keep the runs that come out."""

@@ -1,0 +1,122 @@
+"""Train runs to the end, saving as they go so that they can be stopped and resumed."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from time import monotonic
+
+import pandas as pd
+import torch
+from filelock import Timeout
+
+from matcher.encoding.embedder import Embedder
+from matcher.errors import MatcherError
+from matcher.hardware import Device
+from matcher.metrics.splits import SPLITS
+from matcher.progress import Progress, Stopped
+from matcher.siamese.objectives import Objective, TrainingData, make_objective
+from matcher.siamese.recipes import HEADS, Recipe, make_recipe
+from matcher.siamese.trainer import Trainer
+from matcher.store.corpus import Corpus
+from matcher.store.database import Database
+from matcher.store.runs import Run, Runs
+from matcher.store.weights import BEST, CHECKPOINT, LAST, load_tensors, save_tensors, tensor_file
+from matcher.training.dataset import number_documents, split_outcomes
+
+PADDING_TEXT = "[PAD]"
+CHECKPOINT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Session:
+    """One spell of training, on one device."""
+
+    database: Database
+    corpus: Corpus
+    device: Device
+    progress: Progress
+
+    def start(self, heads: Sequence[str], recipe: Recipe) -> None:
+        """Make a run for each head and train them in turn."""
+        split = split_outcomes(self.corpus, recipe)
+        objective = self._objective(split, recipe)  # first, so that a refusal leaves no empty runs behind
+        self._train_all(
+            Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split), objective
+        )
+
+    def resume(self, runs: Sequence[Run]) -> None:
+        """Go on with stopped runs of one training, on the outcomes that they began with."""
+        self._train_all(runs, self._objective(runs[0].split(), make_recipe(runs[0].recipe, runs[0].settings)))
+
+    def _objective(self, split: pd.DataFrame, recipe: Recipe) -> Objective:
+        outcomes, jobs, resumes = number_documents(self.corpus, split)
+        embedder = Embedder(self.database, recipe.encoding, self.progress, self.device.name)
+        embedder.embed([PADDING_TEXT, *jobs, *resumes])
+        padding = embedder.documents([PADDING_TEXT]).segments[0]
+        data = TrainingData(embedder.documents(jobs), embedder.documents(resumes), outcomes, padding)
+        objective = make_objective(data, recipe, self.device.name)
+        for name in ("train", "validation"):
+            if not len(objective.samplers[name]):
+                raise MatcherError(
+                    f"The {name} split has nobody to tell a match apart from; import some applicants who "
+                    "were rejected (soft_negative), or outcomes for more jobs."
+                )
+        return objective
+
+    def _train_all(self, runs: Sequence[Run], objective: Objective) -> None:
+        with ExitStack() as claims:
+            for run in runs:
+                try:
+                    claims.enter_context(self.database.locks.named(run.run_id, timeout=2))
+                except Timeout as error:
+                    raise MatcherError(f"{run.run_id} is being trained already.") from error
+            for run in runs:
+                self._train(run, Trainer(run.head, objective))
+
+    def _train(self, run: Run, trainer: Trainer) -> None:
+        if tensor_file(run, CHECKPOINT).exists():
+            state = load_tensors(run, CHECKPOINT)
+            epoch = int(state.pop("epoch"))
+            trainer.restore(state, run.history()[: epoch + 1])
+        run.log(trainer.history, afresh=True)
+        saved_at = monotonic()
+        try:
+            while not trainer.finished:
+                self.progress(f"Training {HEADS[run.head]}", trainer.epoch, trainer.recipe.epochs)
+                trainer.train_epoch()
+                run.log(trainer.history[-1:])
+                if monotonic() - saved_at > CHECKPOINT_SECONDS:
+                    _checkpoint(run, trainer)
+                    saved_at = monotonic()
+        except Stopped:
+            _checkpoint(run, trainer)
+            raise
+        self._finish(run, trainer)
+
+    def _finish(self, run: Run, trainer: Trainer) -> None:
+        _save_weights(run, trainer)
+        trainer.head.load_state_dict(trainer.best_weights)
+        seconds = [epoch["seconds"] for epoch in trainer.history[1:]]
+        run.finish(
+            {
+                "epochs": trainer.epoch,
+                "best_epoch": trainer.best_epoch,
+                "seconds": sum(seconds),
+                "seconds_per_epoch": sum(seconds) / len(seconds),
+                "device": self.device.name,
+                "hardware": self.device.description,
+                **{split: trainer.objective.measure(trainer.head, split) for split in SPLITS},
+            }
+        )
+        tensor_file(run, CHECKPOINT).unlink(missing_ok=True)
+
+
+def _checkpoint(run: Run, trainer: Trainer) -> None:
+    # Resuming reads this one file only, so a crash between the writes cannot mix two epochs.
+    save_tensors(run, CHECKPOINT, trainer.state() | {"epoch": torch.tensor(trainer.epoch)})
+    _save_weights(run, trainer)
+
+
+def _save_weights(run: Run, trainer: Trainer) -> None:
+    save_tensors(run, LAST, trainer.weights())
+    save_tensors(run, BEST, trainer.best_weights)
