@@ -7,7 +7,7 @@ import py3langid
 from matcher.errors import MatcherError
 from matcher.intake.batch import Fields
 from matcher.intake.cleaning import plain_text
-from matcher.intake.redaction import remove_name
+from matcher.intake.redaction import redact
 
 LANGUAGE_SAMPLE_CHARACTERS = 1500
 MAX_ADVERT_CHARACTERS = 1_000_000
@@ -32,7 +32,7 @@ def advert_record(advert: str) -> Fields:
 def candidate_record(held: Fields, arrived: Fields) -> Fields:
     """Return a candidate whose text is the résumé without the name."""
     candidate = _merge(held, arrived, "name", "resume")
-    return candidate | readable(remove_name(candidate["resume"], candidate["name"]))
+    return candidate | readable(redact(candidate["resume"], candidate["name"]))
 
 
 def readable(text: str) -> Fields:
