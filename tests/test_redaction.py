@@ -111,6 +111,7 @@ DETAILS = [
     "Nationality: Samoan",
     "Obywatelstwo polskie",
     "US citizen",
+    "British national",
     "Cetățenie: română",
 ]
 LAYOUTS = [
@@ -164,6 +165,11 @@ def test_the_name_goes_whatever_the_column_says(name: str, column: str) -> None:
         ("Sukarno", "Designed by Sukarno in 2020", "Designed by in 2020"),
         ("王小明", "我是王小明工程师", "我是 工程师"),
         ("user_17", "Posted by user_17 for each user", "Posted by for each user"),
+        ("Ewa Nowak", "Zespół Ewy Nowak z d. Lis w Acme", "Zespół w Acme"),
+        ("Will Smith", "Kind regards,\nWill", "Kind regards,"),
+        ("", "Coder. Home: 12 High Street, York. Age 34. Knows SQL.", "Coder. Knows SQL."),
+        ("", "I am a 34-year-old female engineer and mother of two.", "I am a engineer."),
+        ("", "Coder someone@example.com 601234567 SQL", "Coder SQL"),
         ("", "Accountant | someone@example.com | Remote", "Accountant | Remote"),
         ("", "Sales lead (someone@example.com), 2020", "Sales lead, 2020"),
         ("", "Ran payroll. Gender: female. Knows SAP.", "Ran payroll. Knows SAP."),
@@ -184,6 +190,11 @@ def test_a_detail_goes_from_inside_a_line(name: str, text: str, expected: str) -
         ("Marek Lis", "Budowanie marki i lista klientów"),
         ("Anna Price", "Price lists and price analysis"),
         ("", "2015-2019, 01.2019 - 03.2020, 01/02/2019-03/04/2020, 2019 2020 2021"),
+        ("José de la Cruz", "De la idee până la lansare"),
+        ("", "Narzędzia (m.in. Excel)"),
+        ("", "GitLab\nCI/CD"),
+        ("", "Ran the birthday ball in 2005"),
+        ("", "Filed forms with US Citizenship and Immigration Services"),
         ("", "06-2013 08-2014"),
         ("", "15 years of experience. Mam 20 lat doświadczenia."),
         ("", "Python 3.11.7, Windows 10.0.19045, ISO 9001:2015, IEC 61508-3, RFC 2616"),
@@ -205,6 +216,17 @@ def test_a_detail_goes_from_inside_a_line(name: str, text: str, expected: str) -
 )
 def test_content_survives(name: str, text: str) -> None:
     assert redact(f"Experience\n{text}", name) == f"Experience\n{text}"
+
+
+@pytest.mark.parametrize(
+    "headline", ["Ruby | Python | Go", "Developer\nRuby", "Acme, London", "ISO 27001 | ITIL 4", "MS"]
+)
+def test_content_survives_among_the_contact_details(headline: str) -> None:
+    assert redact(f"Ruby Smith\n{headline}\nsomeone@example.com", "Ruby Smith") == headline
+
+
+def test_an_employer_that_shares_the_surname_is_not_the_name() -> None:
+    assert redact("Wells Fargo teller since 2020", "May Wells") == "Wells Fargo teller since 2020"
 
 
 @pytest.mark.parametrize("name", ["???", "12345", "-", "X", "李", "(", "a" * 5000])

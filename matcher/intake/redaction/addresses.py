@@ -16,29 +16,25 @@ from matcher.intake.redaction.lines import (
 )
 from matcher.intake.redaction.vocabulary import LABELS, PLACES, WORK_WORDS, any_of, cues, one_of
 
-MAX_ADDRESS_CHARACTERS = 120
-
 _STREET_AFTER = PLACES["street_after"] | PLACES["loose_street_after"]
-_STREET_ENDINGS = tuple(ending.rstrip(".") for ending in PLACES["street_endings"])
-_STREET_CUES = cues(_STREET_AFTER | PLACES["street_before"]) | {"box"}
-_ADDRESS_WORDS = _STREET_CUES | cues(PLACES["units"]) | PLACES["other_street_words"]
-_LOWER_CASE_WORDS = _ADDRESS_WORDS | PLACES["small_words"]
+STREET_CUES = cues(_STREET_AFTER | PLACES["street_before"]) | {"box"}
 
 # These patterns read the original line, since capitals matter.
 _HOUSE = r"\d{1,5}[A-Za-z]?(?:[/-]\d{1,4}[A-Za-z]?){0,2}(?!\w)"
 _UNIT = rf"(?:(?i:{any_of(PLACES['units'])})\.? ?#?|#)(?:{_HOUSE}|[A-Z]\d{{0,3}}\b)"
 _STREET_WORD = rf"(?:{CAPITALISED}\.?|\d{{1,3}}(?:st|nd|rd|th|-go)|(?:{any_of(PLACES['small_words'])}|św)[.'’]?)"
 _STREET_NAME = rf"(?:\d{{1,2}} )?(?:{_STREET_WORD} ?){{1,5}}"
-_STATE = any_of(state.upper() for state in PLACES["states"])
+STATE = any_of(state.upper() for state in PLACES["states"])
 _BRITISH_CODE = r"[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}"
 _CANADIAN_CODE = r"[A-Z]\d[A-Z] \d[A-Z]\d"
-_POSTCODE = rf"(?:\d\d-\d{{3}}|\d{{5}}-\d{{4}}|(?:[A-Z]{{1,2}}-)?(?!(?:19|20)\d\d\b)\d{{4,6}}|{_BRITISH_CODE}|{_CANADIAN_CODE})\b"
-_TOWN = rf"{CAPITALISED}(?: {CAPITALISED}){{0,2}}(?!:)"
+_PLAIN_CODE = r"(?:[A-Z]{1,2}-)?(?!(?:19|20)\d\d\b)\d{4,6}"
+POSTCODE = rf"(?:\d\d-\d{{3}}|\d{{5}}-\d{{4}}|{_PLAIN_CODE}|{_BRITISH_CODE}|{_CANADIAN_CODE})\b"
+TOWN = rf"{CAPITALISED}(?: {CAPITALISED}){{0,2}}(?!:)"
 
 _NUMBER_FIRST = (
     rf"(?:{_UNIT},? )?{_HOUSE},? (?:{_STREET_WORD} ){{1,4}}"
     rf"(?i:{any_of(PLACES['street_after'])}|(?P<loose>{any_of(PLACES['loose_street_after'])}))\.?"
-    rf"(?: [NS][EW]\b)?(?={FIELD_END}|,| {_UNIT}| {_TOWN},? (?:{_STATE}|{_POSTCODE}))"
+    rf"(?: [NS][EW]\b)?(?={FIELD_END}|,| {_UNIT}| {TOWN},? (?:{STATE}|{POSTCODE}))"
 )
 _STREET_TYPE = rf"(?i:{any_of(PLACES['street_before'])})\.? ?"
 _TYPE_FIRST = (
@@ -48,20 +44,15 @@ _COMPOUND = rf"{CAPITAL}[\w-]{{2,30}}(?i:{one_of(PLACES['street_endings'] | {'st
 _STREET = re.compile(rf"(?<![\w$.,/-])(?:{_NUMBER_FIRST}|{_TYPE_FIRST}|{_COMPOUND}|P\.? ?O\.? Box \d{{1,6}})")
 _COMPOUND_CUE = re.compile(rf"{one_of(PLACES['street_endings'])} ?\d")
 _CODED_TOWN = re.compile(
-    rf"(?<![\w$.,/-])(?:(?P<polish>\d\d-\d{{3}} (?P<town>{_TOWN}))|(?:{_TOWN}, )?{_STATE},? \d{{5}}(?:-\d{{4}})?\b"
+    rf"(?<![\w$.,/-])(?:(?P<polish>\d\d-\d{{3}} (?P<town>{TOWN}))|(?:{TOWN}, )?{STATE},? \d{{5}}(?:-\d{{4}})?\b"
     rf"|(?:{CAPITALISED},? )?(?:{_BRITISH_CODE}|{_CANADIAN_CODE})\b)"
 )
 _CODE_CUE = re.compile(r"\d(?:\d-\d{3} |\d{4}|[A-Z]? \d[A-Z])")
-_CONTINUATION = re.compile(
-    rf",? (?:{_UNIT}|{_POSTCODE}(?: {_TOWN})?)|, {_TOWN}| {_TOWN}(?=,? (?:{_STATE}|{_POSTCODE}))"
-)
+_CONTINUATION = re.compile(rf",? (?:{_UNIT}|{POSTCODE}(?: {TOWN})?)|, {TOWN}| {TOWN}(?=,? (?:{STATE}|{POSTCODE}))")
 _LABEL = re.compile(
     rf"{FIELD_START}{any_of(LABELS['address'])} ?: ?(?P<value>[^{SEPARATORS}{GAP}:]{{1,120}}+)(?![^{SEPARATORS}{GAP}])"
 )
 _LABEL_CUES = cues(LABELS["address"])
-_TOWN_AND_STATE = re.compile(rf"{_TOWN}, {_STATE}")
-_TOKEN = re.compile(r"\w+")
-_YEARS = re.compile(r"\b(?:19|20)\d\d ?[-–]|\((?:19|20)\d\d")
 
 
 def address_spans(line: Line, among_contacts: bool) -> Iterator[Span]:
@@ -71,7 +62,7 @@ def address_spans(line: Line, among_contacts: bool) -> Iterator[Span]:
         yield from (match.span() for match in labelled if _is_plain(Line(match["value"]), among_contacts))
     if not line.digits:
         return
-    if line.has(_STREET_CUES) or _COMPOUND_CUE.search(line.folded):
+    if line.has(STREET_CUES) or _COMPOUND_CUE.search(line.folded):
         for street in _STREET.finditer(line.text):
             end = _end_of_address(line.text, street.end())
             is_doubtful = street["loose"] or re.match(r"(?:19|20)\d\d ", street[0])
@@ -81,28 +72,8 @@ def address_spans(line: Line, among_contacts: bool) -> Iterator[Span]:
     if _CODE_CUE.search(line.text):
         for town in _CODED_TOWN.finditer(line.text):
             # "10-100 Mbps" is no Polish postcode.
-            if not town["polish"] or fold(town["town"]) in PLACES["places"]:
+            if not town["polish"] or fold(town["town"]) in PLACES["cities"]:
                 yield town.start(), _end_of_address(line.text, town.end())
-
-
-def is_address(field: Line, after_address: bool = False) -> bool:
-    """Tell whether a field among the contact details is only an address or a place, in any country's format."""
-    if len(field.text) > MAX_ADDRESS_CHARACTERS or field.has(WORK_WORDS) or _YEARS.search(field.text):
-        return False
-    if any(
-        token.islower() and token.isalpha() and fold(token) not in _LOWER_CASE_WORDS
-        for token in _TOKEN.findall(field.text)
-    ):
-        return False
-    parts = [re.sub(r"\S*\d\S*", "", part).strip() for part in field.folded.split(",")]
-    names_street = field.has(_ADDRESS_WORDS) or any(word.endswith(_STREET_ENDINGS) for word in field.words)
-    return bool(
-        not PLACES["places"].isdisjoint(parts)
-        or (names_street and field.digits)
-        or _TOWN_AND_STATE.fullmatch(field.text)
-        or re.search(rf"\b\d\d-\d{{3}} {CAPITAL}", field.text)
-        or (after_address and (len(parts) == 2 or re.search(_POSTCODE, field.text)))
-    )
 
 
 def _is_plain(value: Line, among_contacts: bool) -> bool:

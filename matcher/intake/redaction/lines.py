@@ -19,6 +19,7 @@ FIELD_END = rf"(?= ?(?:$|[{SEPARATORS}){GAP}])|[.,](?: |$)| [-–—/] )"
 LETTER = r"[^\W\d_]"
 CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x250)) if letter.isupper()) + "]"
 CAPITALISED = rf"{CAPITAL}(?:{LETTER}|['’-]){{0,30}}+"
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 _FIELD = re.compile(rf"(?:[^{SEPARATORS}{GAP} ]++| (?![-–—/] ))++")
 _STROKED = dict(zip("łøđðıß’", "loddis'", strict=True))
@@ -28,8 +29,9 @@ _ONLY_LETTERS = bytes(code if chr(code) in string.ascii_lowercase else ord(" ") 
 class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
         lower = chr(code).lower()[0]
-        base, *marks = unicodedata.normalize("NFKD", lower)
-        self[code] = _STROKED.get(lower, base if all(map(unicodedata.combining, marks)) else lower)
+        decomposed = unicodedata.normalize("NFKD", lower)
+        is_accented = all(map(unicodedata.combining, decomposed[1:]))
+        self[code] = _STROKED.get(lower, decomposed[0] if is_accented else lower)
         return self[code]
 
 
@@ -67,7 +69,8 @@ class Line:
 
     def without(self, spans: Iterable[Span]) -> "Line":
         """Return the line with a gap in place of each span. Spans may overlap."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for start, end in sorted(spans):
             if start > position or not pieces:
                 pieces.append(self.text[position:start])

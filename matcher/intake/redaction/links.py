@@ -7,6 +7,8 @@ from matcher.intake.redaction.lines import FIELD_END, FIELD_START, Line, Span
 from matcher.intake.redaction.names import Name
 from matcher.intake.redaction.vocabulary import LABELS, LINKS, any_of, one_of
 
+MIN_HOST_CHARACTERS = 5  # "m.in." is Polish for "among others"
+
 _MAILBOX = r"(?<![\w.%+-])\w[\w.%+'-]{0,63}+"
 _DOMAIN = r"[\w-]{1,63}+(?:\.[\w-]{1,63}+){0,5}\.[^\W\d_]{2,24}"
 _EMAIL = re.compile(rf"{_MAILBOX}@{_DOMAIN}")
@@ -60,13 +62,19 @@ def link_spans(line: Line, name: Name, among_contacts: bool) -> Iterator[Span]:
                 or _PROFILE.search(link[0])
                 or name.is_spelled_in(link[0])
                 or _LINK_LABEL.search(line.folded, max(0, start - 30), start)
-                or (is_lower_case and (link["path"] or (start, end) in fields))
+                or (
+                    is_lower_case
+                    and len(link["host"]) >= MIN_HOST_CHARACTERS
+                    and (link["path"] or (start, end) in fields)
+                )
             ):
                 yield start, end
     if line.has(LABELS["network"]):
         for match in _HANDLE.finditer(line.folded):
-            # "GitHub: Actions" is a skill.
-            if among_contacts or not match["handle"].isalpha() or name.is_spelled_in(match["handle"]):
+            # "GitHub: Actions" and "GitLab: CI/CD" are skills.
+            handle = line.text[slice(*match.span("handle"))]
+            is_account = handle[0] == "@" or (handle.islower() and (among_contacts or not handle.isalpha()))
+            if is_account or name.is_spelled_in(match["handle"]):
                 yield match.span()
     if "@" in line.text or "in/" in line.folded:
         for match in _BARE_HANDLE.finditer(line.folded):

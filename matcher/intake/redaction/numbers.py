@@ -11,16 +11,15 @@ CONTEXT_CHARACTERS = 30
 
 _GROUP = r"(?:\(\+?\d{1,5}\)|\d{1,15}+)"
 _EXTENSION = r"(?:,? ?(?:ext\.?|x|wew\.?) ?\d{1,5})?"
-_NUMBER = re.compile(
-    rf"(?<![\w$€£+])(?<!\d[.,/])(?P<number>(?:\+ ?)?{_GROUP}(?:(?:[ .\-–‑/]| [-/] )?{_GROUP}){{0,7}}+){_EXTENSION}(?![\w%+]|,\d)"
-)
+_GROUPS = rf"(?:\+ ?)?{_GROUP}(?:(?:[ .\-–‑/]| [-/] )?{_GROUP}){{0,7}}+"
+_NUMBER = re.compile(rf"(?<![\w$€£+])(?<!\d[.,/])(?P<number>{_GROUPS}){_EXTENSION}(?![\w%+]|,\d)")
 _PHONE_LABEL = re.compile(rf"(?:{any_of(LABELS['phone'])}\.? ?){{1,2}}(?:no\.?|#)? ?[:-]? ?$|\b[tmp]: ?$")
 _NORTH_AMERICAN = re.compile(r"(?<![\w$.,/-])(?:\+?1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}(?![\d%])")
 _NATIONAL = re.compile(
     r"\d{3}([ -])\d{3}\1\d{3}|\(?\d\d\)?[ -]\d{3}[ -]\d\d[ -]\d\d|\(?0\d[\d ()./-]{7,}|\d{11}|\d{13}"
 )
 _DATE = r"(?:(?:[0-3]?\d[ ./-]){0,2}(?:19|20)\d\d(?:[./-][01]\d){0,2}|[0-3]?\d[./][0-3]?\d(?:[./]\d\d)?)"
-_DATES = re.compile(rf"{_DATE}(?:[ /–-]{{1,3}}{_DATE}){{0,3}}(?: \d{{1,3}})?")
+_DATES = re.compile(rf"{_DATE}(?:[ /–-]{{1,3}}{_DATE}){{0,3}}(?: \d{{1,3}})?|.*/(?:19|20)\d\d|.*/.*/.*")
 _ROUND_AMOUNT = re.compile(r"\+?[1-9]\d{0,2}(?:[ .]?\d{3})*[ .]?000")
 _QUANTITY_BEFORE = re.compile(r"(?:[$€£#]|\b(?:pln|usd|eur|gbp|iso|iec|isbn|doi|patent|over|ponad|no\.))[ :-]{0,2}$")
 _QUANTITY_AFTER = re.compile(r" ?(?:[$€£]|(?:zl|pln|usd|eur|euro|gbp|ron|lei|users|records|rows|[a-z]{3,20}ow)\b)")
@@ -67,4 +66,7 @@ def _is_phone(match: re.Match[str], digits: int, among_contacts: bool) -> bool:
         return digits >= 8
     if digits >= 9 and (_NATIONAL.fullmatch(number) or _NORTH_AMERICAN.fullmatch(number)):
         return True
-    return fills_field and (digits >= 7 if among_contacts else digits >= 9 and number.isdigit())
+    is_unbroken = digits >= 9 and number.isdigit()
+    if among_contacts:
+        return is_unbroken or (fills_field and digits >= 7)
+    return is_unbroken and fills_field

@@ -16,9 +16,10 @@ _DATE = (
 _YEARS = r"(?:years?(?: old)?|yrs|lata?|jahre(?: alt)?|ans|anos|(?:de )?ani)\b"
 _ADULT = r"(?:1[6-9]|[2-7]\d)"
 _IN = r"(?:in|w|we|a|en|la)"
+_ON = r"(?:on|in|am|el|dnia|w|la)"
 _PLACE = rf"{LETTER}{{2,30}}+(?:(?:,? |-){LETTER}{{2,30}}+){{0,2}}?"
 _BIRTH = re.compile(
-    rf"{any_of(LABELS['birth'])}\.? ?[:–-]? ?(?:(?:{_IN} )?{_PLACE},? )??(?:(?:on|in|am|el|dnia|w|la) (?:the )?)?"
+    rf"{any_of(LABELS['birth'])}\.? ?[:–-]? ?(?:(?:{_IN} |(?<=: )){_PLACE},? )??(?:{_ON} (?:the )?)?"
     rf"{_DATE}(?: \((?:aged? )?\d\d(?: {_YEARS})?\))?"
 )
 _BIRTHPLACE = re.compile(rf"(?:,? (?:{_IN}|à) |, ){CAPITALISED}(?:,? {CAPITALISED}){{0,2}}+(?!:)")
@@ -30,7 +31,8 @@ _AGE = re.compile(
     rf"{FIELD_START}{any_of(LABELS['age'])}d? ?[:–-]? ?{_ADULT}(?: {_YEARS})?{FIELD_END}"
     rf"|{any_of(LABELS['age'])}: ?{_ADULT}(?: {_YEARS})?(?![\d+-])"
     rf"|(?:{FIELD_START}|\b(?:i am|i'm|ich bin) ){_ADULT} (?:years old|years of age|y/o|jahre alt)\b"
-    rf"|(?:^(?:an? )?|(?<=i am a )|(?<=i'm a )|(?<=jestem )){_ADULT}(?:[ -]years?[ -]old|-letni[am]?)\b"
+    rf"|(?:^(?:an? )?|(?<=i am a )|(?<=i'm a )|(?<=jestem )){_ADULT}"
+    rf"(?:[ -]years?[ -]old|-letni[am]?)\b(?: {any_of(PERSONAL['genders'])})?"
     rf"|\bmam {_ADULT} lata?\b{_NOT_EXPERIENCE}"
 )
 _AGE_CUES = LABELS["age"] | {"aged", "old", "o", "alt", "mam", "letni", "letnia", "letnim"}
@@ -40,7 +42,7 @@ _CHILDREN = rf"{_COUNT} {any_of(PERSONAL['children'])}"
 _PARENT = rf"{any_of(PERSONAL['parents'])} (?:of )?{_COUNT}(?: {any_of(PERSONAL['children'])})?"
 _MARITAL = any_of(PERSONAL["marital"])
 _NATIONALITY = any_of(PERSONAL["nationalities"])
-_CITIZEN = rf"(?:dual )?{_NATIONALITY}(?:(?:/| and ){_NATIONALITY})? {any_of(PERSONAL['citizen'])}"
+_CITIZEN = rf"(?:dual )?{_NATIONALITY}(?:(?:[/-]| and ){_NATIONALITY})? {any_of(PERSONAL['citizen'])}"
 _PRONOUNS = rf"{any_of(PERSONAL['pronouns'])}(?: ?/ ?{any_of(PERSONAL['pronouns'])}){{1,2}}"
 _SELF_EVIDENT = rf"{_MARITAL}|{any_of(PERSONAL['genders'] | PERSONAL['titles'])}|{_CHILDREN}|{_PARENT}|{_CITIZEN}"
 _AND = r"(?:, |/| / | and | with | i | und )"
@@ -50,21 +52,23 @@ _STATUS = LABELS["status"] | LABELS["loose_status"]
 _KNOWN_STATUS = rf"{_VALUE}(?:{_AND}{_VALUE}){{0,3}}{_REMARK}"
 _SHORT_VALUE = rf"[\w'./-]{{1,30}}(?:,? [\w'/-]{{1,30}}+(?! ?:)){{0,4}}{_REMARK}"
 _LABELLED = re.compile(
-    rf"{any_of(LABELS['status'])} ?: ?{_KNOWN_STATUS}|{FIELD_START}{any_of(_STATUS)}(?: ?:| [–-])? ?{_KNOWN_STATUS}{FIELD_END}"
+    rf"{any_of(LABELS['status'])} ?: ?{_KNOWN_STATUS}"
+    rf"|{FIELD_START}{any_of(_STATUS)}(?: ?:| [–-])? ?{_KNOWN_STATUS}{FIELD_END}"
     rf"|{FIELD_START}{any_of(LABELS['status'] | LABELS['name_part'])} ?: ?{_SHORT_VALUE}{FIELD_END}"
 )
 _LABEL_CUES = cues(_STATUS | LABELS["name_part"])
 _STATED = re.compile(
     rf"\b(?:i am|i'm|jestem|ich bin) (?:an? |happily )?(?:{_SELF_EVIDENT})(?:{_AND}(?:{_CHILDREN}|{_PARENT}))?"
     rf"(?={FIELD_END}| and | i )|{_MARITAL} with {_CHILDREN}|\b(?:i have|mam) {_CHILDREN}{FIELD_END}"
-    rf"|{_CITIZEN}(?! [a-z]+ing\b)|{FIELD_START}{_PARENT}|(?:{FIELD_START}|\(){_PRONOUNS}(?:\)|{FIELD_END})"
+    rf"|{_CITIZEN}(?:{FIELD_END}|(?<=citizen)|(?= \())|(?:{FIELD_START}| and (?:a )?){_PARENT}"
+    rf"|(?<=i am a )(?:fe)?male\b|(?:{FIELD_START}|\(){_PRONOUNS}(?:\)|{FIELD_END})"
 )
 _STATED_CUES = cues(PERSONAL["marital"] | PERSONAL["parents"] | PERSONAL["citizen"] | PERSONAL["genders"])
 _STATED_CUES |= PERSONAL["children"] | PERSONAL["pronouns"] - {"on"} | {"jego"}
-_BARE_DETAIL = rf"(?:{_SELF_EVIDENT}|{_PRONOUNS}|{_ADULT} (?:lata?|ans|anos)\b)"
+_BARE_DETAIL = rf"(?:{_SELF_EVIDENT}|{_NATIONALITY} national\b|{_PRONOUNS}|{_ADULT} (?:lata?|ans|anos)\b)"
 _BARE_DETAILS = re.compile(rf"\W*{_BARE_DETAIL}(?:{_AND}(?:{_BARE_DETAIL}|{_NATIONALITY}|{_ADULT}\b)){{0,4}}\W*")
 
-PLAIN_DETAILS = cues(PERSONAL["marital"] | PERSONAL["genders"]) - {"single", "man"}
+PLAIN_DETAILS = cues(PERSONAL["marital"] | PERSONAL["genders"]) - {"single", "man"} | {"national"}
 _CUES = _BIRTH_CUES | _AGE_CUES | _LABEL_CUES | _STATED_CUES
 
 

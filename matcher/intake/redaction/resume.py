@@ -6,25 +6,35 @@ adding or omitting personal details does not change how the rest is read.
 
 import re
 from collections import deque
+from dataclasses import dataclass
 
-from matcher.intake.redaction.addresses import address_spans, is_address
+from matcher.intake.redaction.addresses import address_spans
 from matcher.intake.redaction.finding import name_in
-from matcher.intake.redaction.leftovers import FIELD_LABELS, is_only_labels, label_spans, mend, says_nothing
-from matcher.intake.redaction.lines import GAP, Line
+from matcher.intake.redaction.leftovers import FIELD_LABELS, cleared, is_only_labels
+from matcher.intake.redaction.lines import GAP, YEAR, Line, Span
 from matcher.intake.redaction.links import email_spans, link_spans
 from matcher.intake.redaction.names import Name
 from matcher.intake.redaction.neutral import neutral
 from matcher.intake.redaction.numbers import number_spans
 from matcher.intake.redaction.personal import PLAIN_DETAILS, is_personal_detail, personal_spans
+from matcher.intake.redaction.places import is_address
 from matcher.intake.redaction.vocabulary import CONTENT, LABELS, WORK_WORDS
 
 HEADER_LINES = 3
-MAX_CONTACT_LINE_CHARACTERS = 400
 _ALWAYS_DROPPED = LABELS["headings"] | LABELS["status"] | LABELS["name_part"]
 
 
+@dataclass(frozen=True, slots=True)
+class _Redacted:
+    """What is kept of a line, and what it held apart from the name."""
+
+    text: str
+    had_details: bool = False
+    had_street: bool = False
+
+
 def redact(resume: str, name: str = "") -> str:
-    """Return tidy plain text without the person's name, contact details and protected traits, and with no placeholder."""
+    """Remove the person's name, contact details and protected traits from tidy text, leaving no placeholder."""
     resume = resume.replace(GAP, "")
     reader = _Reader(Name(name, name_in(resume, known=name)))
     pending = deque(resume.splitlines())
@@ -45,7 +55,7 @@ class _Reader:
         self._name = name
         self._header_lines_left = HEADER_LINES
         self._after_contact = False
-        self._after_address = False
+        self._after_street = False
 
     def read(self, line: Line, pending: deque[str]) -> str:
         """Return what is kept of a line. A label on a line of its own takes its value from the pending lines."""
@@ -54,13 +64,18 @@ class _Reader:
             self._after_contact = True
             return ""
         if heading in CONTENT["sections"]:
-            self._header_lines_left, self._after_contact, self._after_address = 0, False, False
+            self._header_lines_left, self._after_contact, self._after_street = 0, False, False
             return line.text
-        remaining, has_contact, has_address = self._redact(line)
-        self._after_contact = not remaining and (has_contact or self._after_contact)
-        self._after_address = not remaining and has_address
-        self._header_lines_left -= bool(remaining)
-        return remaining
+        if heading.rstrip(",") in LABELS["sign_offs"]:
+            self._header_lines_left = HEADER_LINES
+            return line.text
+        redacted = self._redact(line)
+        self._after_contact = not redacted.text and (redacted.had_details or self._after_contact)
+        self._after_street = not redacted.text and redacted.had_street
+        if redacted.text and self._header_lines_left:
+            # A year means that the career has begun, with or without a heading.
+            self._header_lines_left = 0 if YEAR.search(redacted.text) else self._header_lines_left - 1
+        return redacted.text
 
     def _drop_value(self, label: str, pending: deque[str]) -> bool:
         """Drop the next line if it is this label's value, as in a table or a sidebar."""
@@ -69,46 +84,36 @@ class _Reader:
         is_heading = value.folded.strip(" :") in FIELD_LABELS or (value.has(WORK_WORDS) and value.text.istitle())
         if not value.text or is_heading:
             return False
-        remaining, _, self._after_address = self._redact(Line(f"{label}: {value.text}"))
-        if not remaining:
+        redacted = self._redact(Line(f"{label}: {value.text}"))
+        if not redacted.text:
             del pending[position]
-        return not remaining
+            self._after_street = redacted.had_street
+        return not redacted.text
 
-    def _redact(self, line: Line) -> tuple[str, bool, bool]:
-        """Return what is kept of a line, whether it held personal details, and whether it held a street address."""
+    def _redact(self, line: Line) -> _Redacted:
         in_header = self._header_lines_left > 0
-        spans = list(email_spans(line))
-        among_contacts = in_header or self._after_contact or bool(spans)
-        addresses = list(address_spans(line, among_contacts))
-        spans += addresses
-        spans += number_spans(line, among_contacts)
-        spans += link_spans(line, self._name, among_contacts)
-        spans += personal_spans(line)
-        rest = line.without(spans)
-        rest = rest.without(self._name.spans(rest, in_header))
-        if rest is not line:
-            rest = rest.without(label_spans(rest))
-        elif not (among_contacts or line.has(PLAIN_DETAILS)):
-            return neutral(line), False, False
+        if in_header and is_only_labels(line):
+            return _Redacted("")
+        details = list(email_spans(line))
+        among_contacts = in_header or self._after_contact or bool(details)
+        details += number_spans(line, among_contacts)
+        details += link_spans(line, self._name, among_contacts)
+        details += personal_spans(line)
+        streets = list(address_spans(line, among_contacts))
+        if among_contacts or line.has(PLAIN_DETAILS):
+            places, values = self._unlabelled(line, among_contacts)
+            streets += [span for span in places if any(map(str.isdigit, line.text[slice(*span)]))]
+            details += places + values
+        rest = line.without(details + streets)
+        rest = rest.without(self._name.spans(rest, is_expected=self._header_lines_left == HEADER_LINES))
+        if rest is line:
+            return _Redacted(neutral(line))
+        # A removal can leave a field of its own, as "London" is in "Anna Kowalska, London".
+        places, values = self._unlabelled(rest, among_contacts)
+        return _Redacted(neutral(Line(cleared(rest.without(places + values)))), bool(details or streets), bool(streets))
 
-        leftovers = []
-        fields = rest.fields() if len(rest.text) <= MAX_CONTACT_LINE_CHARACTERS else []
-        only_fillers = rest is not line and all(says_nothing(field) for _, field in fields)
-        for span, field in fields:
-            if among_contacts and is_address(field, self._after_address):
-                addresses += [span] * bool(field.digits)
-            elif not (
-                only_fillers
-                or is_personal_detail(field, among_contacts)
-                or (is_only_labels(field) and (rest is not line or self._lists_only_labels(fields, in_header)))
-            ):
-                continue
-            leftovers.append(span)
-        rest = rest.without(leftovers)
-        if rest is not line:
-            rest = Line("" if says_nothing(rest) else mend(rest.text))
-        return neutral(rest), bool(spans or leftovers), bool(addresses)
-
-    @staticmethod
-    def _lists_only_labels(fields: list[tuple[tuple[int, int], Line]], in_header: bool) -> bool:
-        return in_header and all(is_only_labels(field) for _, field in fields)
+    def _unlabelled(self, line: Line, among_contacts: bool) -> tuple[list[Span], list[Span]]:
+        """Find the fields that are only a place, and those that are only a personal detail."""
+        fields = line.fields()
+        places = [span for span, field in fields if among_contacts and is_address(field, self._after_street)]
+        return places, [span for span, field in fields if is_personal_detail(field, among_contacts)]

@@ -8,6 +8,7 @@ from matcher.intake.redaction.vocabulary import NAMES, PERSONAL
 
 # O'Brien is one word, but the ending of "Anna's" is not part of hers.
 NAME_WORD = re.compile(rf"{LETTER}++(?:['’]{LETTER}{{2,}}+)?")
+SURNAME_ENDINGS = tuple(NAMES["surname_endings"])
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "oe", "å": "aa"})
 _HONORIFICS = (PERSONAL["titles"] | NAMES["degrees"]) - {"pan"}  # Pan is also a surname
 
@@ -49,6 +50,18 @@ def name_words(name: str) -> list[str]:
     """Return the words of a name, without initials, titles and degrees."""
     words = NAME_WORD.findall(unicodedata.normalize("NFC", name))
     return [word for word in words if (len(word) > 1 or not word.isupper()) and fold(word) not in _HONORIFICS]
+
+
+def normal_case(name: str) -> str:
+    """Return "MAARTEN VAN DER BERG" as "Maarten van der Berg". A word in mixed case, such as McDonald, is kept."""
+    words = name.split()
+
+    def normal(position: int, word: str) -> str:
+        if not (word.isupper() or word.islower()):
+            return word
+        return word.lower() if 0 < position < len(words) - 1 and fold(word) in NAMES["particles"] else word.title()
+
+    return " ".join(normal(position, word) for position, word in enumerate(words))
 
 
 def key_of(word: str) -> str:
