@@ -41,4 +41,5 @@ class Documents:
     def means(self) -> Floats:
         """Return the mean segment vector of each document."""
         sums: Floats = np.add.reduceat(self.segments, self.starts)
-        return sums / self.lengths[:, None].astype(np.float32)
+        sums /= self.lengths[:, None]
+        return sums

@@ -15,21 +15,29 @@ def silent(stage: str, done: int, total: int) -> None:
     """Ignore progress."""
 
 
-class Countdown:
-    """Estimates the time left in a stage from its pace so far."""
+class Reporter:
+    """A `Progress` that passes on the fraction done and a line such as 'Reading: 40 of 200, about 2 min left'.
 
-    def __init__(self) -> None:
+    It does so at each new stage, and then at most once in `seconds`.
+    """
+
+    def __init__(self, show: Callable[[float, str], object], seconds: float = 0.3) -> None:
+        self._show, self._seconds = show, seconds
         self._stage = ""
-        self._since = 0.0
+        self._began_at = self._shown_at = 0.0
         self._done_then = 0
 
-    def describe(self, stage: str, done: int, total: int) -> str:
-        """Return a line such as 'Reading: 40 of 200, about 2 min left'."""
-        if stage != self._stage or done <= self._done_then:
-            self._stage, self._since, self._done_then = stage, monotonic(), done
-            return f"{stage}: {done:,} of {total:,}" if total > 1 else stage
-        left = (monotonic() - self._since) / (done - self._done_then) * (total - done)
-        return f"{stage}: {done:,} of {total:,}, about {duration(left)} left"
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now = monotonic()
+        if stage != self._stage:
+            self._stage, self._began_at, self._done_then = stage, now, done
+        elif now - self._shown_at < self._seconds:
+            return
+        self._shown_at = now
+        line = f"{stage}: {done:,} of {total:,}" if total > 1 else stage
+        if done > self._done_then:
+            line += f", about {duration((now - self._began_at) / (done - self._done_then) * (total - done))} left"
+        self._show(done / max(total, 1), line)
 
 
 def duration(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """The frozen, pretrained sentence encoder."""
 
+import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,6 @@ from threading import Lock
 import numpy as np
 import torch
 import transformers
-from huggingface_hub.utils import logging as hub_logging
 from sentence_transformers import SentenceTransformer
 
 from matcher.arrays import Floats
@@ -26,7 +26,7 @@ class Backbone:
     def embed(self, texts: Sequence[str], segmenting: Segmenting) -> list[Floats]:
         """Return a segments-by-width matrix for each text, encoding a repeated segment once."""
         with self._in_use:
-            limit = (self._model.max_seq_length or 512) - self._model.tokenizer.num_special_tokens_to_add()
+            limit = (self._model.max_seq_length or 512) - len(self._model.tokenizer.encode(""))
             documents = [segmenting.cut(text, self._count_tokens, limit) for text in texts]
             distinct = list(dict.fromkeys(segment for document in documents for segment in document))
             batch_size = 16 if self._model.device.type == "cpu" else 128
@@ -35,8 +35,7 @@ class Backbone:
         return [np.array([by_segment[segment] for segment in document]) for document in documents]
 
     def _count_tokens(self, pieces: list[str]) -> list[int]:
-        tokens = self._model.tokenizer(pieces, add_special_tokens=False, verbose=False)["input_ids"]
-        return [len(ids) for ids in tokens]
+        return [len(self._model.tokenizer.encode(piece, add_special_tokens=False)) for piece in pieces]
 
 
 @lru_cache(maxsize=2)
@@ -44,7 +43,8 @@ def load_backbone(name: str, device: str) -> Backbone:
     """Load a model by its Hugging Face name or from a folder, going online only if it is not at hand."""
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    hub_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    for library in ("huggingface_hub", "sentence_transformers"):
+        logging.getLogger(library).setLevel(logging.ERROR)
 
     def load(offline: bool) -> Backbone:
         model = SentenceTransformer(name, device=device, local_files_only=offline)

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
 from filelock import Timeout
 
-from matcher.arrays import Documents
+from matcher.arrays import Documents, Floats
 from matcher.encoding.segments import Encoding
 from matcher.hardware import choose_device
 from matcher.intake.records import digest
@@ -14,7 +16,8 @@ from matcher.progress import Progress, silent
 from matcher.store.database import Database
 from matcher.store.vectors import load_vectors, save_vectors, stored_digests
 
-TEXTS_PER_SAVE = 24
+TEXTS_PER_SAVE, TEXTS_PER_LOAD = 24, 2000
+PADDING_TEXT = "[PAD]"
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,20 @@ class Embedder:
         self._embed_missing(dict(keyed))
         vectors = load_vectors(self.database, self.encoding.key, dict(keyed))
         return Documents.of([vectors[key] for key, _ in keyed])
+
+    def summaries(self, records: pd.DataFrame) -> tuple[Floats, Floats]:
+        """Return the mean and the first segment of each of some jobs or candidates, never holding all segments."""
+        means, firsts = [], []
+        for start in range(0, len(records), TEXTS_PER_LOAD):
+            documents = self.documents(records["text"].iloc[start : start + TEXTS_PER_LOAD])
+            means.append(documents.means())
+            firsts.append(documents.segments[documents.starts])
+        return np.concatenate(means), np.concatenate(firsts)
+
+    def padding(self) -> Floats:
+        """Return the vector with which the paper fills up short documents."""
+        vector: Floats = self.documents([PADDING_TEXT]).segments[0]
+        return vector
 
     def embed(self, texts: Iterable[str]) -> int:
         """Embed what is missing, saving as it goes, and return how many texts that was."""
@@ -76,7 +93,8 @@ class Embedder:
     def _save(self, batch: Sequence[tuple[str, str]]) -> None:
         from matcher.encoding.backbone import load_backbone  # takes seconds to import
 
-        keys, texts = zip(*batch, strict=True)
+        # The padding rides along, so that training never loads the backbone for that one word.
+        keys, texts = zip(*batch, (digest(PADDING_TEXT), PADDING_TEXT), strict=True)
         backbone = load_backbone(self.encoding.backbone, choose_device(self.device).name)
         vectors = backbone.embed(texts, self.encoding.segmenting)
         save_vectors(self.database, self.encoding.key, dict(zip(keys, vectors, strict=True)))

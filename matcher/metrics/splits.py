@@ -22,8 +22,8 @@ def split_by_row(
     common = rows[rows.groupby("title")["title"].transform("size") >= min_title_rows]
     if (matches := (common["gain"] > 0).sum()) < MIN_MATCHES:
         raise MatcherError(
-            f"Splitting by row needs {MIN_MATCHES} hired or advanced applicants among job titles with at least "
-            f"{min_title_rows} outcomes, and there are {matches}; import more, or lower min_title_rows."
+            f"Splitting by row needs {MIN_MATCHES} hired or advanced applicants among job titles with at "
+            f"least {min_title_rows} outcomes, and there are {matches}; import more, or lower min_title_rows."
         )
     if not outcomes["is_test"].any():
         split[_stratified_sample(common, test_share, seed)] = "test"
@@ -31,9 +31,7 @@ def split_by_row(
     return split
 
 
-def split_by_job(
-    outcomes: pd.DataFrame, *, validation_share: float, test_share: float, seed: int
-) -> "pd.Series[str]":
+def split_by_job(outcomes: pd.DataFrame, *, validation_share: float, test_share: float, seed: int) -> "pd.Series[str]":
     """Hold out whole jobs: the latest where there are dates, else a seeded draw.
 
     `outcomes` has `advert`, `applied_on`, `gain` and `is_test`. Jobs that share an advert stay together,
@@ -72,4 +70,5 @@ def _stratified_sample(rows: pd.DataFrame, share: float, seed: int) -> pd.Index:
     rows = rows[rows.groupby("gain")["gain"].transform("size") > 1]  # a lone label cannot be on both sides
     size = max(round(share * len(rows)), rows["gain"].nunique())
     _, sample = train_test_split(rows.index, test_size=size, stratify=rows["gain"], random_state=seed)
-    return pd.Index(sample)
+    chosen: pd.Index = sample
+    return chosen

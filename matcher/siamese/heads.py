@@ -1,15 +1,13 @@
 """Heads: segment vectors in, one unit vector per document out. Jobs and résumés share the weights."""
 
-from typing import Literal
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from matcher.siamese.layers import BahdanauPooling, make_reader
-from matcher.siamese.recipes import PaperRecipe, Recipe
+from matcher.siamese.recipes import PaperRecipe, Recipe, Side, TunedRecipe
 
-Side = Literal["job", "resume"]
+INPUT_SCALE = 10  # the entries of a unit vector are too small for a freshly initialised layer to notice
 
 
 class Head(nn.Module):
@@ -41,7 +39,37 @@ class PaperHead(Head):
         return functional.normalize(self.output(self.pooling(states)), dim=1)
 
 
-def make_head(kind: str, width: int, recipe: Recipe) -> Head:
-    """Return an untrained head of the recipe's design, for segment vectors of this width."""
-    assert isinstance(recipe, PaperRecipe)
-    return PaperHead(kind, width, recipe)
+class TunedHead(Head):
+    """The centred mean of the segments, plus a learned correction that starts at zero."""
+
+    centres: Tensor
+    """The mean job and the mean résumé. What all documents of a side share tells none of them apart."""
+
+    def __init__(self, kind: str, width: int, recipe: TunedRecipe) -> None:
+        super().__init__()
+        self.register_buffer("centres", torch.zeros(2, width))
+        self.dropout = nn.Dropout(recipe.input_dropout)
+        self.reader = make_reader(kind, width, recipe, sees_order=True)
+        self.pooling = BahdanauPooling(recipe.hidden_size)
+        self.output = nn.Linear(recipe.hidden_size, width, bias=False)
+        nn.init.zeros_(self.output.weight)
+
+    def forward(self, segments: Tensor, present: Tensor, side: Side) -> Tensor:
+        centred = (segments - self.centres[int(side == "resume")]) * present[..., None]
+        mean = centred.sum(dim=1) / present.sum(dim=1, keepdim=True)
+        size = mean.norm(dim=1, keepdim=True).clamp(min=1e-6)
+        states = self.reader(self.dropout(centred * (INPUT_SCALE / size[..., None])), present)
+        correction = self.output(self.pooling(states, present)) / self.output.in_features**0.5
+        return functional.normalize(mean / size + correction, dim=1)
+
+
+def restore_head(kind: str, recipe: Recipe, weights: dict[str, Tensor]) -> Head:
+    """Rebuild a trained head."""
+    head: Head
+    if isinstance(recipe, TunedRecipe):
+        head = TunedHead(kind, weights["centres"].shape[1], recipe)
+    else:
+        assert isinstance(recipe, PaperRecipe)
+        head = PaperHead(kind, len(weights["padding"]), recipe)
+    head.load_state_dict(weights)
+    return head

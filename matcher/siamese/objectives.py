@@ -11,16 +11,21 @@ from torch import Tensor
 from matcher.arrays import Documents, Floats
 from matcher.metrics.paper import TOP_KS, match_ranks, mean_reciprocal_rank, pairwise_mrr, top_k
 from matcher.metrics.splits import SPLITS
-from matcher.siamese.heads import Head, PaperHead
-from matcher.siamese.losses import gradual_triplet_loss
-from matcher.siamese.recipes import PaperRecipe, Recipe
-from matcher.siamese.sampling import TripletSampler
+from matcher.siamese.heads import Head, PaperHead, TunedHead
+from matcher.siamese.losses import graded_softmax_loss, gradual_triplet_loss
+from matcher.siamese.recipes import PaperRecipe, Recipe, TunedRecipe
+from matcher.siamese.sampling import Lists, ListSampler, TripletSampler
 from matcher.siamese.towers import Tower
+
+MEASURED_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
 class TrainingData:
-    """Documents, and outcomes whose `job` and `resume` are rows in them, each with a `gain` and a `split`."""
+    """Documents, and outcomes whose `job` and `resume` are rows in them, each with a `gain` and a `split`.
+
+    An application that is still pending has a gain of -1 and belongs to no split.
+    """
 
     jobs: Documents
     resumes: Documents
@@ -97,9 +102,7 @@ class TripletObjective(Objective):
         triplets = self.samplers["train"].draw(random)
         order = random.permutation(len(triplets.jobs))
         for start in range(0, len(order), self.recipe.batch_size):
-            jobs, positives, negatives, labels = (
-                c[order[start : start + self.recipe.batch_size]] for c in triplets
-            )
+            jobs, positives, negatives, labels = (c[order[start : start + self.recipe.batch_size]] for c in triplets)
             positive, negative = self.resumes.encode(head, np.concatenate([positives, negatives])).chunk(2)
             label = torch.as_tensor(labels, device=self.device)
             yield self._loss(self.jobs.encode(head, jobs), positive, negative, label), len(jobs)
@@ -113,6 +116,38 @@ class TripletObjective(Objective):
         return gradual_triplet_loss(anchor, positive, negative, label, self.recipe.margin, self.recipe.scaler)
 
 
+class ListObjective(Objective):
+    """The tuned recipe's: each match against all of its job's non-matches at once."""
+
+    recipe: TunedRecipe
+
+    def __init__(self, data: TrainingData, recipe: TunedRecipe, device: str) -> None:
+        super().__init__(data, recipe, device)
+        self._lists = {split: ListSampler(rows, data.outcomes) for split, rows in self.outcomes.items()}
+
+    def new_head(self, kind: str) -> Head:
+        head = TunedHead(kind, len(self.data.padding), self.recipe)
+        centres = [side.means().mean(axis=0) for side in (self.data.jobs, self.data.resumes)]
+        head.centres.copy_(torch.tensor(np.array(centres)))
+        return head
+
+    def batch_losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
+        for lists in self._lists["train"].draw(random, self.recipe.batch_size):
+            jobs, resumes = self.jobs.encode(head, lists.jobs), self.resumes.encode(head, lists.resumes)
+            yield self._loss(jobs, resumes, lists), len(lists.jobs)
+
+    def loss(self, split: str, jobs: Floats, resumes: Floats) -> float:
+        batches = list(self._lists[split].draw(np.random.default_rng(self.recipe.seed), MEASURED_AT_ONCE))
+        losses = [self._loss(torch.tensor(jobs[b.jobs]), torch.tensor(resumes[b.resumes]), b) for b in batches]
+        return float(np.average([float(loss) for loss in losses], weights=[len(b.jobs) for b in batches]))
+
+    def _loss(self, jobs: Tensor, resumes: Tensor, lists: Lists) -> Tensor:
+        gains, negatives = (torch.as_tensor(table, device=jobs.device) for table in (lists.gains, lists.negatives))
+        return graded_softmax_loss(jobs @ resumes.T / self.recipe.temperature, gains, negatives)
+
+
 def make_objective(data: TrainingData, recipe: Recipe, device: str) -> Objective:
     """Return the recipe's objective."""
+    if isinstance(recipe, TunedRecipe):
+        return ListObjective(data, recipe, device)
     return TripletObjective(data, recipe, device)

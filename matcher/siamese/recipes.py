@@ -5,13 +5,14 @@ import os
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
-from matcher.encoding.segments import Chunks, Encoding
+from matcher.encoding.segments import Chunks, Encoding, Paragraphs
 from matcher.errors import MatcherError
 
 HEADS = {"gru": "GRU", "lstm": "LSTM", "transformer": "Transformer"}
 
+Side = Literal["job", "resume"]
 T = TypeVar("T")
 
 
@@ -32,7 +33,7 @@ class Recipe:
     )
     epochs: int = setting(1000, "Most passes over the training outcomes")
     patience: int = setting(0, "Stop after this many epochs with no gain in validation; 0 never does", low=0)
-    batch_size: int = setting(1024, "Triplets in each step")
+    batch_size: int = setting(1024, "Triplets (paper) or applications (tuned) in each step")
     learning_rate: float = setting(0.001, "Adam's step size", low=1e-7, high=1)
     seed: int = setting(0, "Fixes the split, the first weights and the sampling", low=0, high=2**32 - 1)
     hidden_size: int = setting(256, "Width of the head", high=4096)
@@ -63,9 +64,7 @@ class PaperRecipe(Recipe):
 
     name = "paper"
 
-    chunk_lengths: tuple[int, ...] = setting(
-        (1024,), "Characters in a chunk; several, as in 1024,256", low=16
-    )
+    chunk_lengths: tuple[int, ...] = setting((1024,), "Characters in a chunk; several, as in 1024,256", low=16)
     max_segments: int = setting(15, "Documents are cut or padded to this many chunks", high=512)
     output_size: int = setting(256, "Width of a document's vector", high=4096)
     margin: float = setting(0.4, "How much nearer than a non-match a hire should be", low=0, high=2)
@@ -76,8 +75,39 @@ class PaperRecipe(Recipe):
         return Encoding(self.backbone, Chunks(self.chunk_lengths, self.max_segments))
 
 
-RECIPES: dict[str, type[Recipe]] = {"paper": PaperRecipe}
-DEFAULT_RECIPE = "paper"
+@dataclass(frozen=True, kw_only=True)
+class TunedRecipe(Recipe):
+    """The default: it reads every word, starts from the backbone, and stops early on unseen jobs."""
+
+    name = "tuned"
+
+    backbone: str = "ibm-granite/granite-embedding-107m-multilingual"
+    epochs: int = 40
+    patience: int = 5
+    batch_size: int = 256
+    learning_rate: float = 0.01
+    hidden_size: int = 64
+    feedforward_size: int = 128
+    split: str = "jobs"
+    validation_share: float = 0.15
+    test_share: float = 0.15
+    input_dropout: float = setting(0.3, "Share of each segment's vector hidden in training", low=0, high=0.9)
+    segment_tokens: int = setting(128, "Paragraphs and bullets are packed up to this many tokens", low=16)
+    temperature: float = setting(0.1, "Lower values dwell more on the hardest non-matches", low=0.005, high=10)
+
+    @property
+    def encoding(self) -> Encoding:
+        return Encoding(self.backbone, Paragraphs(self.segment_tokens))
+
+
+RECIPES: dict[str, type[Recipe]] = {"tuned": TunedRecipe, "paper": PaperRecipe}
+DEFAULT_RECIPE = "tuned"
+
+
+def about(name: str) -> Mapping[str, Any]:
+    """Return a setting's meaning and bounds, from whichever recipe declares it."""
+    settings = (setting for recipe in RECIPES.values() for setting in fields(recipe))
+    return next(setting.metadata for setting in settings if setting.name == name and setting.metadata)
 
 
 def make_recipe(name: str = DEFAULT_RECIPE, changes: Mapping[str, Any] | None = None) -> Recipe:
@@ -108,7 +138,7 @@ def _parse(setting: Field[Any], value: Any) -> Any:
 
 
 def _number(setting: Field[Any], value: Any, kind: type) -> Any:
-    low, high = setting.metadata["low"], setting.metadata["high"]
+    low, high = about(setting.name)["low"], about(setting.name)["high"]
     try:
         number = kind(str(value))
     except ValueError:

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from matcher.arrays import Documents, Floats, Ints
-from matcher.siamese.heads import Head, Side
+from matcher.siamese.heads import Head
+from matcher.siamese.recipes import Side
 
 SEGMENTS_PER_PASS = {"cpu": 1024, "cuda": 65_536}
 
@@ -26,9 +27,7 @@ class Tower:
         """Return the head's vector for each row. A document that is asked for twice is encoded once."""
         distinct, repeats = np.unique(rows, return_inverse=True)
         by_length = np.argsort(self._host_lengths[distinct], kind="stable")
-        vectors = torch.cat(
-            [head(*self._pad(group), self.side) for group in self._groups(distinct[by_length])]
-        )
+        vectors = torch.cat([head(*self._pad(group), self.side) for group in self._groups(distinct[by_length])])
         # Unlike indexing, an embedding lookup adds up its gradients in a fixed order on the CPU and on CUDA.
         places = torch.as_tensor(np.argsort(by_length)[repeats], device=vectors.device)
         return torch.nn.functional.embedding(places, vectors)

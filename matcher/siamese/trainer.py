@@ -65,9 +65,7 @@ class Trainer:
         """Return, as one flat mapping, all the tensors that `restore` needs."""
         groups = {"last": self.weights(), "best": self.best_weights}
         groups |= {str(number): moments for number, moments in self.optimiser.state_dict()["state"].items()}
-        return {
-            f"{group}/{name}": t.cpu() for group, tensors in groups.items() for name, t in tensors.items()
-        }
+        return {f"{group}/{name}": t.cpu() for group, tensors in groups.items() for name, t in tensors.items()}
 
     def restore(self, state: Weights, history: list[Epoch]) -> None:
         """Go on from a saved state."""

@@ -70,10 +70,18 @@ class Corpus:
             raise MatcherError(f"The job '{job_id}' has no title or description yet; import one.")
         return Job(job_id, *self.jobs.loc[[job_id]].to_numpy()[0])
 
+    @cached_property
+    def job_list(self) -> pd.DataFrame:
+        """The `title` and number of `applicants` of each job that has a text, the latest applied to first."""
+        counts = self.applications.groupby("job_id")["applied_on"].agg(applicants="size", latest="max")
+        jobs = self.jobs[["title"]].join(counts).fillna({"applicants": 0, "latest": ""})
+        return jobs.astype({"applicants": int}).sort_values("latest", ascending=False, kind="stable")
+
     def applicants(self, job_id: str) -> "pd.Series[str]":
         """Return the outcome of each person who applied for a job, by candidate ID."""
         rows = self._applications_by_job.get(job_id, [])
-        return self.applications.iloc[rows].set_index("candidate_id")["outcome"]
+        found: pd.DataFrame = self.applications.iloc[rows]
+        return found.set_index("candidate_id")["outcome"]
 
     @cached_property
     def _applications_by_job(self) -> dict[Any, Any]:
@@ -88,6 +96,11 @@ class Corpus:
         has_job = applications["job_id"].isin(self.jobs.index)
         has_resume = applications["candidate_id"].isin(self.candidates.index)
         return applications[has_job & has_resume].reset_index(drop=True)
+
+    def unread(self, job_id: str | None = None) -> list[str]:
+        """Return the IDs of the people who have no résumé: those who applied for a job, or all."""
+        people = self.all_candidates.index if job_id is None else self.applicants(job_id).index
+        return people.difference(self.candidates.index).tolist()
 
     def without_text(self) -> pd.DataFrame:
         """List the jobs and candidates that cannot be ranked until their text arrives."""

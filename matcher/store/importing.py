@@ -34,8 +34,10 @@ class ImportReport:
         ]
 
 
-def store_batch(database: Database, batch: Batch, *, test_set: bool, progress: Progress) -> ImportReport:
-    """Merge a batch into the workspace."""
+def store_batch(
+    database: Database, batch: Batch, *, test_set: bool, progress: Progress, replace: bool = False
+) -> ImportReport:
+    """Merge a batch into the workspace, or put it in the place of all that is there."""
 
     def application_record(held: Row, arrived: Fields) -> Row:
         blank = {"outcome": PENDING, "applied_on": "", "is_test": 0}
@@ -55,14 +57,14 @@ def store_batch(database: Database, batch: Batch, *, test_set: bool, progress: P
                 for done, (key, arrived) in enumerate(records.items()):
                     if done % 100 == 0:
                         progress(f"Reading {table}", done, len(records))
-                    held = _held(connection, table, key)
+                    held = {} if replace else _held(connection, table, key)
                     row = held
                     if arrived or not held or table == "applications":
                         row = dict(zip(KEYS[table], key, strict=True)) | merge(held, arrived)
                     counts[table]["unchanged" if row == held else "updated" if held else "added"] += 1
                     if row != held:
                         changed.append((table, row))
-        _write(database, changed)
+        _write(database, changed, replace)
     return ImportReport(counts, batch.notes)
 
 
@@ -71,15 +73,16 @@ def _held(connection: sqlite3.Connection, table: str, key: tuple[str, ...]) -> R
     return dict(connection.execute(f"SELECT * FROM {table} WHERE {condition}", key).fetchone() or {})
 
 
-def _write(database: Database, changed: list[tuple[str, Row]]) -> None:
+def _write(database: Database, changed: list[tuple[str, Row]], replace: bool) -> None:
     if not changed:
         return
     with database.transaction(write=True) as connection:
+        for table in KEYS if replace else ():
+            connection.execute(f"DELETE FROM {table}")
         for table, row in changed:
             columns, values = ", ".join(row), ", ".join(f":{column}" for column in row)
             connection.execute(
-                f"INSERT INTO {table} ({columns}) VALUES ({values}) "
-                f"ON CONFLICT DO UPDATE SET ({columns}) = ({values})",
+                f"INSERT INTO {table} ({columns}) VALUES ({values}) ON CONFLICT DO UPDATE SET ({columns}) = ({values})",
                 row,
             )
         increment(connection, "revision")

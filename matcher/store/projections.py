@@ -7,9 +7,7 @@ import pandas as pd
 from matcher.store.database import Database
 
 
-def load_projection(
-    database: Database, run_id: str, method: str, scope: str, revision: int
-) -> pd.DataFrame | None:
+def load_projection(database: Database, run_id: str, method: str, scope: str, revision: int) -> pd.DataFrame | None:
     """Return a cached map's points, if there are any."""
     query = "SELECT points FROM projections WHERE (run_id, method, scope, revision) = (?, ?, ?, ?)"
     with database.transaction() as connection:

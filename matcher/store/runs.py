@@ -102,9 +102,7 @@ class Runs:
                 return run
         raise MatcherError(f"There is no run called '{run_id}'.")
 
-    def create(
-        self, heads: list[str], recipe: str, settings: dict[str, Any], split: pd.DataFrame
-    ) -> list[Run]:
+    def create(self, heads: list[str], recipe: str, settings: dict[str, Any], split: pd.DataFrame) -> list[Run]:
         """Make an untrained run for each head."""
         taken = {run.number for run in self.all()}  # runs may have been copied in from elsewhere
         with self._database.transaction(write=True) as connection:

@@ -22,6 +22,7 @@ MIGRATIONS: list[list[str]] = [
             encoding TEXT NOT NULL, digest TEXT NOT NULL, width INTEGER NOT NULL, segments BLOB NOT NULL,
             PRIMARY KEY (encoding, digest)
         )""",
+        "CREATE TABLE terms (digest TEXT PRIMARY KEY, counts BLOB NOT NULL)",
         """CREATE TABLE projections (
             run_id TEXT NOT NULL, method TEXT NOT NULL, scope TEXT NOT NULL,
             revision INTEGER NOT NULL, points TEXT NOT NULL,

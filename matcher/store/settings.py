@@ -20,7 +20,5 @@ def put_setting(database: Database, name: str, value: str) -> None:
 
 def increment(connection: sqlite3.Connection, name: str) -> int:
     """Add one to a counter that starts at zero, and return it."""
-    statement = (
-        "INSERT INTO settings VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
-    )
+    statement = "INSERT INTO settings VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
     return int(connection.execute(statement, [name]).fetchall()[0]["value"])

@@ -33,9 +33,7 @@ class Task:
 def enqueue(database: Database, kind: str, arguments: dict[str, Any]) -> bool:
     """Queue a task unless the same one is waiting already, and tell whether it was queued."""
     waiting = "SELECT 1 FROM tasks WHERE kind = ?1 AND arguments = ?2 AND state = 'queued'"
-    statement = (
-        f"INSERT INTO tasks (kind, arguments, queued_at) SELECT ?1, ?2, ?3 WHERE NOT EXISTS ({waiting})"
-    )
+    statement = f"INSERT INTO tasks (kind, arguments, queued_at) SELECT ?1, ?2, ?3 WHERE NOT EXISTS ({waiting})"
     with database.transaction(write=True) as connection:
         return connection.execute(statement, [kind, json.dumps(arguments), time.time()]).rowcount > 0
 
@@ -50,9 +48,7 @@ def claim_next(database: Database, kind: str) -> Task | None:
 
 def current_task(database: Database, kind: str) -> Task | None:
     """Return the oldest active task of a kind, or else the one that ended last."""
-    query = (
-        f"SELECT * FROM tasks WHERE kind = ? ORDER BY {_ACTIVE} DESC, iif({_ACTIVE}, 1, -1) * task_id LIMIT 1"
-    )
+    query = f"SELECT * FROM tasks WHERE kind = ? ORDER BY {_ACTIVE} DESC, iif({_ACTIVE}, 1, -1) * task_id LIMIT 1"
     with database.transaction() as connection:
         return _task(connection.execute(query, [kind]).fetchall())
 

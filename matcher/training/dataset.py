@@ -3,6 +3,7 @@
 import pandas as pd
 
 from matcher.metrics.splits import split_by_job, split_by_row
+from matcher.outcomes import PENDING
 from matcher.siamese.recipes import Recipe
 from matcher.store.corpus import Corpus
 
@@ -29,3 +30,13 @@ def number_documents(corpus: Corpus, outcomes: pd.DataFrame) -> tuple[pd.DataFra
     resume_numbers, resumes = pd.factorize(corpus.candidates.loc[outcomes["candidate_id"], "text"])
     numbered = outcomes.assign(job=job_numbers, resume=resume_numbers)
     return numbered, corpus.jobs.loc[job_ids, "text"].tolist(), list(resumes)
+
+
+def with_pending(corpus: Corpus, numbered: pd.DataFrame) -> pd.DataFrame:
+    """Add the pending applications between the numbered documents, so that none is taken for a rejection."""
+    pending = corpus.applications.loc[corpus.applications["outcome"] == PENDING, ["job_id", "candidate_id"]]
+    digests = corpus.all_candidates["digest"]
+    jobs = numbered[["job_id", "job"]].drop_duplicates()
+    resumes = numbered[["resume"]].assign(digest=numbered["candidate_id"].map(digests)).drop_duplicates()
+    pending = pending.assign(digest=pending["candidate_id"].map(digests)).merge(jobs).merge(resumes)
+    return pd.concat([numbered, pending.assign(gain=-1, split="")], ignore_index=True)

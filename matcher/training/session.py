@@ -21,9 +21,8 @@ from matcher.store.corpus import Corpus
 from matcher.store.database import Database
 from matcher.store.runs import Run, Runs
 from matcher.store.weights import BEST, CHECKPOINT, LAST, load_tensors, save_tensors, tensor_file
-from matcher.training.dataset import number_documents, split_outcomes
+from matcher.training.dataset import number_documents, split_outcomes, with_pending
 
-PADDING_TEXT = "[PAD]"
 CHECKPOINT_SECONDS = 10
 
 
@@ -36,13 +35,13 @@ class Session:
     device: Device
     progress: Progress
 
-    def start(self, heads: Sequence[str], recipe: Recipe) -> None:
-        """Make a run for each head and train them in turn."""
+    def start(self, heads: Sequence[str], recipe: Recipe) -> int:
+        """Make a run for each head, train them in turn, and return the number that they share."""
         split = split_outcomes(self.corpus, recipe)
         objective = self._objective(split, recipe)  # first, so that a refusal leaves no empty runs behind
-        self._train_all(
-            Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split), objective
-        )
+        runs = Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split)
+        self._train_all(runs, objective)
+        return runs[0].number
 
     def resume(self, runs: Sequence[Run]) -> None:
         """Go on with stopped runs of one training, on the outcomes that they began with."""
@@ -51,9 +50,9 @@ class Session:
     def _objective(self, split: pd.DataFrame, recipe: Recipe) -> Objective:
         outcomes, jobs, resumes = number_documents(self.corpus, split)
         embedder = Embedder(self.database, recipe.encoding, self.progress, self.device.name)
-        embedder.embed([PADDING_TEXT, *jobs, *resumes])
-        padding = embedder.documents([PADDING_TEXT]).segments[0]
-        data = TrainingData(embedder.documents(jobs), embedder.documents(resumes), outcomes, padding)
+        embedder.embed(self.corpus.texts())
+        applications = with_pending(self.corpus, outcomes)
+        data = TrainingData(embedder.documents(jobs), embedder.documents(resumes), applications, embedder.padding())
         objective = make_objective(data, recipe, self.device.name)
         for name in ("train", "validation"):
             if not len(objective.samplers[name]):
@@ -88,7 +87,7 @@ class Session:
                 if monotonic() - saved_at > CHECKPOINT_SECONDS:
                     _checkpoint(run, trainer)
                     saved_at = monotonic()
-        except Stopped:
+        except Stopped:  # raised between epochs; an interrupt within one falls back on the last checkpoint
             _checkpoint(run, trainer)
             raise
         self._finish(run, trainer)

@@ -1,0 +1,1 @@
+"""How the rankers compare, and where they put things."""

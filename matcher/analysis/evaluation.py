@@ -1,0 +1,111 @@
+"""Measure rankers side by side on held-out outcomes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from matcher.analysis.holdout import Holdout
+from matcher.analysis.verdict import UNTRAINED, write_verdict
+from matcher.arrays import Flags, Floats, Ints
+from matcher.metrics.intervals import Estimate, bootstrap
+from matcher.metrics.ranking import MEASURES, depth_to_find, places
+from matcher.progress import Progress
+from matcher.ranking.base import Ranker, total
+from matcher.ranking.choices import Choice
+from matcher.ranking.rankers import Rankers
+from matcher.store.corpus import Corpus
+
+GROUPS = {"applicants": "Applicants", "pool": "Whole pool", "new_people": "People new to training"}
+RANDOM_ORDERS = 20
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A comparison of rankers. `figures` has a mean over jobs and its 95% interval in each row."""
+
+    verdict: str
+    split: str
+    jobs: int
+    figures: pd.DataFrame
+    reads_to_hires: dict[str, int]
+    """How far down each job's list one must read to reach 80% of the held-out hires."""
+    left_out: list[str]
+
+    def table(self, group: str) -> pd.DataFrame:
+        """Return one group's figures as text, with a row for each ranker."""
+        rows: dict[str, dict[str, object]] = {}
+        for row in self.figures[self.figures["group"] == group].itertuples():
+            cells = rows.setdefault(str(row.ranker), {"ranker": row.ranker, "jobs": row.jobs})
+            cells[str(row.measure)] = f"{row.mean:.3f} ({row.low:.2f} to {row.high:.2f})"
+        return pd.DataFrame(list(rows.values()))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return plain data, with the figures nested by ranker, group and measure."""
+        rankers: dict[str, Any] = {}
+        for row in self.figures.to_dict("records"):
+            group = rankers.setdefault(row.pop("ranker"), {}).setdefault(row.pop("group"), {})
+            measure = row.pop("measure")
+            group[measure] = row
+        return {name: value for name, value in vars(self).items() if name != "figures"} | {"rankers": rankers}
+
+
+def evaluate(available: Rankers, holdout: Holdout, progress: Progress) -> Evaluation:
+    """Score each held-out job with each ranker, and with chance."""
+    corpus, rankers = available.corpus, _entrants(available, holdout, progress)
+    measured, hires = [], []
+    jobs = holdout.test["job_id"].unique()
+    for done, (job_id, gains, groups) in enumerate(_cases(corpus, holdout)):
+        progress("Comparing", done, len(jobs))
+        for name, scores in _scores(corpus, job_id, rankers, seed=done):
+            for group, members in groups.items():
+                if len(np.unique(gains[members])) > 1:  # or else no order is better than another
+                    found = {key: of(gains[members], scores[members]) for key, of in MEASURES.items()}
+                    measured.append({"ranker": name, "group": group, "job_id": job_id, **found})
+            applicants = groups["applicants"]
+            hires += [(name, place) for place in places(gains[applicants] == 2, scores[applicants])]
+    keys = ["ranker", "group", "job_id"]
+    per_job = pd.DataFrame(measured, columns=[*keys, *MEASURES]).groupby(keys, sort=False).mean()
+    ranks = pd.DataFrame(hires, columns=["ranker", "place"]).groupby("ranker", sort=False)["place"]
+    reads = {str(name): depth_to_find(places.to_numpy()) for name, places in ranks}
+    verdict = write_verdict(per_job["ndcg@10"], reads, holdout)
+    return Evaluation(verdict, holdout.split, len(jobs), _with_intervals(per_job), reads, holdout.left_out)
+
+
+def _entrants(available: Rankers, holdout: Holdout, progress: Progress) -> dict[str, Ranker]:
+    *others, best = holdout.choices
+    entrants = {choice.name: available.get(choice, progress) for choice in others}
+    if best.runs:
+        entrants[UNTRAINED] = available.get(Choice("best", best.encoding), progress)
+    return entrants | {"best": available.blend(best, holdout.seen, progress)}
+
+
+def _cases(corpus: Corpus, holdout: Holdout) -> Iterator[tuple[str, Ints, dict[str, Flags]]]:
+    """Yield each held-out job with everyone's gain, and who belongs to each group."""
+    people = corpus.candidates.index
+    met = corpus.candidates.loc[holdout.seen["candidate_id"], "digest"]
+    is_new = ~corpus.candidates["digest"].isin(met).to_numpy()
+    for job_id, outcomes in holdout.test.groupby("job_id"):
+        applied = people.isin(outcomes["candidate_id"])
+        gains = outcomes.set_index("candidate_id")["gain"].reindex(people, fill_value=0).to_numpy()
+        # This job's other applicants are pending or were trained on: neither right nor wrong answers.
+        pool = applied | ~people.isin(corpus.applicants(str(job_id)).index)
+        yield str(job_id), gains, {"applicants": applied, "pool": pool, "new_people": pool & is_new}
+
+
+def _scores(corpus: Corpus, job_id: str, rankers: Mapping[str, Ranker], seed: int) -> Iterator[tuple[str, Floats]]:
+    for order in np.random.default_rng(seed).random((RANDOM_ORDERS, len(corpus.candidates))):
+        yield "random", order
+    for name, ranker in rankers.items():
+        yield name, total(ranker.parts(corpus.job(job_id)))
+
+
+def _with_intervals(per_job: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (*names, measure, *bootstrap(jobs[measure].to_numpy()), len(jobs))
+        for names, jobs in per_job.groupby(["ranker", "group"], sort=False)
+        for measure in MEASURES
+    ]
+    return pd.DataFrame(rows, columns=["ranker", "group", "measure", *Estimate._fields, "jobs"])

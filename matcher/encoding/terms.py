@@ -1,0 +1,63 @@
+"""Texts as counts of their words. Each distinct text is counted once and cached, like its vectors."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from matcher.arrays import Ints
+from matcher.encoding.segments import without_repeats
+from matcher.store.database import Database
+from matcher.store.terms import load_terms, save_terms
+
+_WORD = re.compile(r"\w+[+#]*")  # keeps C, C++ and C# apart
+
+
+def words(text: str) -> list[str]:
+    """Return a text's words in lower case, reading a repeated line or phrase once."""
+    return _WORD.findall(without_repeats(text).casefold())
+
+
+def count_terms(text: str) -> Ints:
+    """Return a row for each distinct word: its checksum, which spares us a shared vocabulary, and its count."""
+    counts = Counter(words(text))
+    return np.array([[*map(crc32, map(str.encode, counts))], [*counts.values()]], "<u4").T
+
+
+@dataclass(frozen=True)
+class TermTable:
+    """How often each of some texts uses each word."""
+
+    counts: csr_array
+    vocabulary: pd.Index
+
+    @classmethod
+    def of(cls, database: Database, records: pd.DataFrame, vocabulary: pd.Index | None = None) -> "TermTable":
+        """Count the words of jobs or candidates: all of them, or those in another table's vocabulary."""
+        texts = dict(zip(records["digest"], records["text"], strict=True))
+        known = load_terms(database, texts)
+        if fresh := {digest: count_terms(text) for digest, text in texts.items() if digest not in known}:
+            save_terms(database, fresh)
+            known |= fresh
+        rows = [known[digest] for digest in records["digest"]]
+        checksums, counts = np.concatenate([*rows, np.zeros((0, 2), "<u4")]).T
+        vocabulary = pd.Index(pd.unique(checksums)) if vocabulary is None else vocabulary
+        columns, starts = vocabulary.get_indexer(pd.Index(checksums)), np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        entries = (counts * (columns >= 0)).astype(np.float32), columns.clip(0).astype(np.int32), starts
+        table = csr_array(entries, (len(rows), max(len(vocabulary), 1)))
+        table.eliminate_zeros()
+        return cls(table, vocabulary)
+
+    def look_up(self, text: str) -> tuple[Ints, Ints]:
+        """Return the columns of a text's known words, and how often it uses each."""
+        checksums, counts = count_terms(text).T
+        columns = self.vocabulary.get_indexer(pd.Index(checksums))
+        return columns[columns >= 0], counts[columns >= 0]
+
+    def holders(self) -> Ints:
+        """Return how many of the texts use each word."""
+        return np.bincount(self.counts.indices, minlength=self.counts.shape[1])

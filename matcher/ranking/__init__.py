@@ -1,0 +1,1 @@
+"""A job in; every candidate's score out."""
