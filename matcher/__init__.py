@@ -7,6 +7,7 @@ from matcher.errors import MatcherError
 if TYPE_CHECKING:
     from matcher.workspace import Workspace
 
+__version__ = "0.1.0"
 __all__ = ["MatcherError", "Workspace"]
 
 

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import pandas as pd
+
 from matcher.errors import MatcherError
 from matcher.intake.dates import iso_dates
 from matcher.intake.tables import Table
@@ -13,6 +15,7 @@ from matcher.outcomes import GAINS, PENDING
 Fields = dict[str, str]
 """What the files say about one record. An empty cell says nothing, so it is left out."""
 
+PREVIEW_ROWS, PREVIEW_CHARACTERS = 20, 300
 JOB_COLUMNS = {"job_title": "title", "job_description": "description"}
 CANDIDATE_COLUMNS = {"candidate_name": "name", "candidate_resume": "resume"}
 
@@ -25,6 +28,8 @@ class Batch:
     candidates: dict[str, Fields] = field(default_factory=dict)
     applications: dict[tuple[str, str], Fields] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    previews: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
+    """The name and the first rows of each table."""
 
     def outcome_counts(self) -> Counter[str]:
         """Count the applications by outcome."""
@@ -36,6 +41,7 @@ def gather(tables: Iterable[Table]) -> Batch:
     batch = Batch()
     for table in tables:
         _check_layout(table)
+        batch.previews.append((table.name, table.rows.head(PREVIEW_ROWS).map(lambda cell: cell[:PREVIEW_CHARACTERS])))
         if "job_id" in table.rows:
             _gather_records(table, "job_id", JOB_COLUMNS, batch.jobs, batch.notes)
         if "candidate_id" in table.rows:
@@ -48,7 +54,7 @@ def gather(tables: Iterable[Table]) -> Batch:
 
 
 def _check_layout(table: Table) -> None:
-    columns = set(table.rows)
+    columns = set(table.rows.columns)
     needs = {"job_id": {*JOB_COLUMNS, "label"}, "candidate_id": {"candidate_resume", "label"}}
     for key, dependants in needs.items():
         if key not in columns and (present := sorted(columns & dependants)):
@@ -56,9 +62,7 @@ def _check_layout(table: Table) -> None:
     if "candidate_id" not in columns and not columns & JOB_COLUMNS.keys():
         raise MatcherError(f"{table.name} has a job_id column but no job_description or candidate_id column.")
     if "job_id" not in columns and not columns & CANDIDATE_COLUMNS.keys():
-        raise MatcherError(
-            f"{table.name} has a candidate_id column but no candidate_resume or job_id column."
-        )
+        raise MatcherError(f"{table.name} has a candidate_id column but no candidate_resume or job_id column.")
     if table.rows.empty:
         raise MatcherError(f"{table.name} has a header but no rows.")
     for key in sorted(columns & needs.keys()):
@@ -91,8 +95,7 @@ def _gather_applications(table: Table, batch: Batch) -> None:
     rows["applied_on"] = iso_dates(rows["applied_on"], table.name)
     if repeats := rows.duplicated(["job_id", "candidate_id"]).sum():
         batch.notes.append(
-            f"{table.name}: some rows repeat a job and a candidate ({repeats:,} in all); "
-            "the furthest outcome was used."
+            f"{table.name}: some rows repeat a job and a candidate ({repeats:,} in all); the furthest outcome was used."
         )
     furthest_last = rows.sort_values("label", key=lambda labels: labels.map(GAINS), na_position="first")
     for job_id, candidate_id, outcome, applied_on in furthest_last.itertuples(index=False):

@@ -4,17 +4,15 @@ import html
 import re
 import unicodedata
 
-from bs4 import BeautifulSoup, NavigableString, Tag
-from bs4.element import PageElement
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString, PageElement
 
 # Stand-ins for the breaks that tags make, so that neighbouring ones can merge before they become newlines.
 LINE, PARAGRAPH, BULLET = "\x01", "\x02", "\x03"
 BREAKS = {
     **dict.fromkeys(["div", "li", "tr", "dt", "dd"], LINE),
     **dict.fromkeys(["p", "ul", "ol", "dl", "table", "pre", "hr", "blockquote"], PARAGRAPH),
-    **dict.fromkeys(
-        ["h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "footer"], PARAGRAPH
-    ),
+    **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "footer"], PARAGRAPH),
     **dict.fromkeys(["td", "th"], " "),
     "br": "\n",
 }

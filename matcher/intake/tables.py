@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import chardet
 import pandas as pd
 
 from matcher.errors import MatcherError
 from matcher.intake.columns import recognise
+from matcher.intake.decoding import decode
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_CELL_CHARACTERS = 1_000_000
@@ -37,14 +37,6 @@ def read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise MatcherError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 1e9:.0f} GB; split it.")
     return path.read_bytes()
-
-
-def decode(name: str, content: bytes) -> str:
-    """Turn a text file's bytes into text."""
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise MatcherError(f"{name} is not a text file; save a table as CSV, and an advert as TXT or HTML.")
-    return content.decode(encoding)
 
 
 def read_table(name: str, content: bytes) -> Table:
@@ -92,9 +84,7 @@ def _find_header(name: str, lines: list[str]) -> tuple[int, str]:
     return best
 
 
-def _records(
-    name: str, lines: Iterator[str], separator: str, first_row: int
-) -> Iterator[tuple[int, list[str]]]:
+def _records(name: str, lines: Iterator[str], separator: str, first_row: int) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not blank, with its number."""
     number = first_row
     try:
@@ -104,6 +94,5 @@ def _records(
             number += 1
     except csv.Error as error:
         raise MatcherError(
-            f"{name}, row {number} has an unmatched double quote, "
-            f"or a cell of over {MAX_CELL_CHARACTERS:,} characters."
+            f"{name}, row {number} has an unmatched double quote, or a cell of over {MAX_CELL_CHARACTERS:,} characters."
         ) from error

@@ -1,0 +1,23 @@
+"""Matcher's screens. Start with `python run.py`, `matcher app` or `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from matcher.ui.shell import framed
+
+
+def navigate() -> None:
+    pages = [
+        st.Page("pages/shortlist.py", title="Shortlist", icon=":material/format_list_numbered:", default=True),
+        st.Page("pages/imports.py", title="Import", icon=":material/upload_file:", url_path="import"),
+        st.Page("pages/train.py", title="Train", icon=":material/model_training:"),
+        st.Page("pages/compare.py", title="Compare", icon=":material/balance:"),
+        st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
+    ]
+    with framed():
+        st.navigation(pages, position="top").run()
+
+
+# Streamlit's own allowedHosts guards the WebSocket only; this covers downloads too.
+app = st.App(navigate, middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])])

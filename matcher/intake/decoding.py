@@ -1,0 +1,13 @@
+"""Bytes to text."""
+
+import chardet
+
+from matcher.errors import MatcherError
+
+
+def decode(name: str, content: bytes) -> str:
+    """Turn a text file's bytes into text."""
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise MatcherError(f"{name} is not a text file, although its name says so.")
+    return content.decode(encoding)

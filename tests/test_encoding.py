@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from matcher import MatcherError
+from matcher.encoding.backbone import Backbone
+from matcher.encoding.embedder import Embedder
+from matcher.encoding.segments import Chunks, Encoding, Paragraphs
+from matcher.intake.cleaning import tidy
+
+
+def count_words(pieces):
+    return [len(piece.split()) for piece in pieces]
+
+
+def test_chunks_of_several_lengths_are_concatenated_up_to_the_limit():
+    assert Chunks((4, 2), 5).cut("abcdefg", count_words, 99) == ["abcd", "efg", "ab", "cd", "ef"]
+
+
+def test_paragraphs_are_cut_at_the_coarsest_boundary_that_fits():
+    text = "a b c\n\nd e\nf g\n\n- h i j\n- k l m\n\nn o p. q r s t"
+    expected = ["a b c", "d e\nf g", "- h i j", "- k l m", "n o p.", "q r s t"]
+    assert Paragraphs(4).cut(text, count_words, 99) == expected
+
+
+@given(st.text("ab .\n", min_size=1).map(tidy).filter(bool), st.integers(1, 9))
+def test_paragraphs_keep_every_word_and_fit_the_limit(text, limit):
+    segments = Paragraphs(100).cut(text, count_words, limit)
+    assert {word.strip(".") for word in " ".join(segments).split()} == {word.strip(".") for word in text.split()}
+    assert max(count_words(segments)) <= limit
+
+
+def test_each_distinct_text_is_embedded_once(workspace, tiny_backbone, monkeypatch):
+    seen, embed = [], Backbone.embed
+    monkeypatch.setattr(Backbone, "embed", lambda self, texts, how: seen.extend(texts) or embed(self, texts, how))
+    embedder = Embedder(workspace.database, Encoding(str(tiny_backbone), Paragraphs(32)))
+    first = embedder.documents(["python", "java", "python"])
+    again = embedder.documents(["java", "python"])
+    assert seen.count("python") == seen.count("java") == 1
+    np.testing.assert_array_equal(first.segments[1:], again.segments)
+
+
+def test_a_missing_model_is_explained(workspace, tmp_path):
+    with pytest.raises(MatcherError, match="not a folder that holds"):
+        Embedder(workspace.database, Encoding(str(tmp_path), Paragraphs(32))).embed(["python"])
