@@ -18,8 +18,9 @@ from matcher.intake.sources import Source, suffix_of, walk
 
 
 def extract(content: bytes) -> str:
-    from pdf_oxide import PdfDocument
+    from pdf_oxide import PdfDocument, disable_logging
 
+    disable_logging()
     pdf = PdfDocument.from_bytes(content)
     return "\n".join(pdf.extract_text(page) for page in range(pdf.page_count()))
 

@@ -105,6 +105,16 @@ def test_pdf_dates_at_the_right_margin_stay_on_their_line():
     assert lines(read_pdf(draw)) == ["Engineer 2019 – now", MAIN[1], "Analyst 2015 – 2018", MAIN[2]]
 
 
+def test_pdf_headings_in_the_left_margin_stay_with_their_sections():
+    def draw(canvas):
+        write(canvas, ["WORK", "HISTORY"])
+        write(canvas, MAIN[:3], x=150)
+        write(canvas, ["OTHER"], y=720)
+        write(canvas, MAIN[3:5], x=150, y=720)
+
+    assert lines(read_pdf(draw)) == [f"WORK HISTORY {MAIN[0]}", *MAIN[1:3], f"OTHER {MAIN[3]}", MAIN[4]]
+
+
 def test_pdf_wrapped_lines_are_joined_but_list_items_are_not():
     page = page_of(
         "• Took charge of the hiring and of the develop-",
@@ -272,7 +282,7 @@ def test_rtf_is_read_without_its_deletions_and_invisible_text():
         rf"{{\header Letterhead\par}}{POLISH} \u321\'3f\u243?d\'9f\par "
         r"Data {\v unseen }{\cf1 bia\u322?y }{\fs2 tiny }{\deleted junior }analyst\par "
         r"\trowd\clcbpat2\cellx2000\cellx4000\pard\intbl{\cf1 Python}\cell expert\cell\row\pard "
-        r"{\shp{\*\shpinst{\sp{\sn shapeType}{\sv 202}}{\shptxt Boxed\par}}{\shprslt Boxed\par}}"
+        r"{\shp{\*\shpinst{\sp{\sn fillColor}{\sv 5189142}}{\shptxt\plain\cf1 Boxed\par}}{\shprslt Boxed\par}}"
     )
     document = read("cv.rtf", files.rtf(body))
     assert lines(document) == ["Letterhead", f"{POLISH} Łódź", "Data analyst", "Python expert", "Boxed"]

@@ -77,7 +77,8 @@ def _gutter(rows: list[Row], start: int, end: int, edge: float) -> _Gutter | Non
 def _reads_across(gutter: _Gutter) -> bool:
     """Say whether each row is one line of text with a wide gap in it."""
     left, right = rows_of(gutter.left), rows_of(gutter.right)
-    return _are_pairs(left, right) or _annotates(right, left)
+    by_chance = len(right) <= 2 and _share_level(right, left) == 1
+    return by_chance or _are_pairs(left, right) or _annotates(right, left)
 
 
 def _are_pairs(left: list[Row], right: list[Row]) -> bool:
@@ -102,7 +103,8 @@ def _is_labelled(gutter: _Gutter) -> bool:
     if len(dated) >= max(0.4 * len(starts), 0.2 * len(left)) and _is_short(dated):
         return _share_level(dated, right) >= 0.7
     brief = all(len(cell) <= 2 for cell in cells) and _is_short(left)
-    return brief and len(left) <= len(right) + 1 and _share_level(starts, right) >= 0.7
+    beside = [row for row in starts if row[0].baseline > right[0][0].baseline - row[0].size] or starts
+    return brief and len(left) <= len(right) + 1 and _share_level(beside, right) >= 0.7
 
 
 def _entries(gutter: _Gutter) -> list[list[Row]]:

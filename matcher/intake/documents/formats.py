@@ -21,6 +21,7 @@ SIGNATURES = {
     "web": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE),
     "pdf": re.compile(rb".{0,1024}%PDF-\d", re.DOTALL),
 }
+PDF_PICTURE = re.compile(rb"/Subtype\s*/Image")
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 SAVE_AS = "Open it and save it as PDF or DOCX."
 

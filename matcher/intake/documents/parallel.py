@@ -1,7 +1,6 @@
 """Read many files at once, in processes that can be given up on."""
 
 import os
-import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +11,7 @@ from time import monotonic
 
 import psutil
 
-from matcher.intake.documents.formats import SIGNATURES, read_document
+from matcher.intake.documents.formats import PDF_PICTURE, SIGNATURES, read_document
 from matcher.intake.documents.results import ASK_AGAIN, Document
 from matcher.intake.sources import Problem, Source
 
@@ -124,5 +123,5 @@ def _seconds_allowed(content: bytes) -> float:
     """Allow more time where there may be pages for OCR."""
     if SIGNATURES["pictures"].match(content):
         return MAX_SECONDS_WITH_PICTURES
-    pictures = len(re.findall(rb"/Subtype\s*/Image", content))
+    pictures = len(PDF_PICTURE.findall(content))
     return min(MAX_SECONDS + pictures * SECONDS_PER_PICTURE, MAX_SECONDS_WITH_PICTURES)

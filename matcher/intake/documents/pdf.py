@@ -1,6 +1,7 @@
 """Read PDF. pdf_oxide gives the glyphs, and PDFium draws the pages, to check what shows and to feed OCR."""
 
 import json
+import math
 import threading
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ import pdf_oxide
 import pypdfium2
 
 from matcher.intake.documents.boxes import phrases_of
+from matcher.intake.documents.formats import PDF_PICTURE
 from matcher.intake.documents.glyphs import Piece, pieces_of
 from matcher.intake.documents.ink import Ink
 from matcher.intake.documents.ligatures import PRODUCERS
@@ -40,7 +42,8 @@ def read(content: bytes) -> Document:
             raise too_long(MAX_PAGES, "pages")
         pdf_oxide.disable_logging()
         parsed = pdf_oxide.PdfDocument.from_bytes(content)
-        pages = [_text_layer(parsed, number, page) for number, page in enumerate(drawn)]
+        has_pictures = bool(PDF_PICTURE.search(content))
+        pages = [_text_layer(parsed, number, page, has_pictures) for number, page in enumerate(drawn)]
         if sum(page.needs_ocr for page in pages) > MAX_SCANNED_PAGES:
             raise too_long(MAX_SCANNED_PAGES, "scanned pages")
         read = [_scan(drawn[n], page.document) if page.needs_ocr else page.document for n, page in enumerate(pages)]
@@ -66,7 +69,7 @@ def _opened(content: bytes) -> pypdfium2.PdfDocument:
         raise
 
 
-def _text_layer(parsed: pdf_oxide.PdfDocument, number: int, page: pypdfium2.PdfPage) -> _Page:
+def _text_layer(parsed: pdf_oxide.PdfDocument, number: int, page: pypdfium2.PdfPage, has_pictures: bool) -> _Page:
     producer = page.pdf.get_metadata_value("Producer")
     pieces = pieces_of(parsed, number, check_ligatures=not producer or bool(PRODUCERS.search(producer)))
     if any(UNKNOWN in piece.text for piece in pieces):
@@ -76,7 +79,9 @@ def _text_layer(parsed: pdf_oxide.PdfDocument, number: int, page: pypdfium2.PdfP
     if document.text.count(UNKNOWN) > MAX_UNKNOWN_SHARE * len(document.text):  # a font that names no letters
         return _Page(replace(document, text=""), needs_ocr=True)
     sparse = len(document.text) < STAMP_CHARACTERS
-    if not (sparse or hidden or parsed.page_images(number)):
+    pictures = parsed.page_images(number) if has_pictures else []
+    area = sum(abs(picture["width"] * picture["height"]) for picture in pictures) / math.prod(page.get_size())
+    if not (sparse or (hidden and has_pictures) or area > SCAN_AREA):  # classifying a page takes longer than reading it
         return _Page(document)
     signals = json.loads(parsed.classify_page(number))["signals"]
     pictured = signals["image_area_ratio"] > SCAN_AREA

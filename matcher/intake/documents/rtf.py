@@ -33,6 +33,7 @@ class _State:
     vanished: bool = False
     deleted: bool = False
     in_table: bool = False
+    in_box: bool = False
 
 
 def read(content: bytes) -> Document:
@@ -51,8 +52,9 @@ def _marked(source: str) -> str:
     table = _COLOUR_TABLE.search(source)
     entries = map(_RGB.search, table[1].split(";") if table else [])
     colours = {number: tuple(map(int, rgb.groups())) for number, rgb in enumerate(entries) if rgb}
-    shape_fills = [tuple(int(fill).to_bytes(4, "little")[:3]) for fill in _SHAPE_FILL.findall(source)]
-    page = WHITE if all(alike(fill, WHITE) for fill in shape_fills) else None
+    coloured = [shape for shape in source.split("\\shpinst")[1:] if _is_coloured(shape)]
+    # A coloured shape with no text of its own may lie behind any text, as in a drawn sidebar.
+    page = WHITE if all("\\shptxt" in shape for shape in coloured) else None
     pieces, states, row_shaded = [], [_State()], False
     for token in _TOKEN.finditer(source):
         piece, word, state = token[0], token[2], states[-1]
@@ -70,10 +72,16 @@ def _marked(source: str) -> str:
             piece = ""
         if (word == "u" or not word) and piece.strip("{}\r\n") and piece != "\\*":
             # The marks go around whole stretches: one between \u and its stand-in would be taken for the stand-in.
-            hidden = _look(state, colours, None if state.in_table and row_shaded else page).invisible
+            on_colour = (state.in_table and row_shaded) or (state.in_box and coloured)
+            hidden = _look(state, colours, None if on_colour else page).invisible
             piece = f"{HIDE}{piece}{SHOW}" if hidden else piece
         pieces.append(piece)
     return re.sub(f"{SHOW}([\r\n]*){HIDE}", r"\1", "".join(pieces))
+
+
+def _is_coloured(shape: str) -> bool:
+    fill = _SHAPE_FILL.search(shape)
+    return not alike(tuple(int(fill[1]).to_bytes(4, "little")[:3]), WHITE) if fill else False
 
 
 def _look(state: _State, colours: dict[int, Colour], behind: Colour | None) -> Look:
@@ -84,11 +92,13 @@ def _look(state: _State, colours: dict[int, Colour], behind: Colour | None) -> L
 def _changed(state: _State, word: str, number: int) -> _State:
     match word:
         case "plain":
-            return _State(paragraph=state.paragraph, in_table=state.in_table)
+            return _State(paragraph=state.paragraph, in_table=state.in_table, in_box=state.in_box)
         case "pard":
             return replace(state, paragraph=0, in_table=False)
         case "intbl":
             return replace(state, in_table=True)
+        case "shptxt":
+            return replace(state, in_box=True)
         case "cf":
             return replace(state, colour=number)
         case "highlight" | "cb" | "chcbpat":
