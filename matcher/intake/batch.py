@@ -1,111 +1,135 @@
-"""Check tables and gather their rows into jobs, candidates and applications."""
+"""Gather the rows of an import into jobs, candidates and applications."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import pandas as pd
-
 from matcher.errors import MatcherError
-from matcher.intake.dates import iso_dates
-from matcher.intake.tables import Table
+from matcher.intake.columns import DEMOGRAPHIC, JOB_ROLES, KEPT, PERSON_ROLES
+from matcher.intake.delivery import Delivery, File, Spool, unusable_table
+from matcher.intake.identities import Identities
+from matcher.intake.known import Fields, Known
+from matcher.intake.mappings import Mappings
+from matcher.intake.sources import Problem
+from matcher.intake.tables import NeedsAnswerError, Table, read_table
 from matcher.outcomes import GAINS, PENDING
 
-Fields = dict[str, str]
-"""What the files say about one record. An empty cell says nothing, so it is left out."""
-
-PREVIEW_ROWS, PREVIEW_CHARACTERS = 20, 300
-JOB_COLUMNS = {"job_title": "title", "job_description": "description"}
-CANDIDATE_COLUMNS = {"candidate_name": "name", "candidate_resume": "resume"}
+JOB_FIELDS = {"job_title": "title", "job_description": "description", "job_file": "file"}
+PERSON_FIELDS = {"candidate_name": "name", "candidate_resume": "resume"}
+PERSON_FIELDS |= {role: role for role in ("email", "resume_file", "consent")}
 
 
 @dataclass
 class Batch:
     """Everything in one import, before it is cleaned and stored."""
 
+    mappings: Mappings = field(default_factory=Mappings)
+    spool: Spool | None = None
     jobs: dict[str, Fields] = field(default_factory=dict)
     candidates: dict[str, Fields] = field(default_factory=dict)
     applications: dict[tuple[str, str], Fields] = field(default_factory=dict)
+    files: list[tuple[str, str, File]] = field(default_factory=list)
+    """Each file with its owner: 'jobs' or 'candidates', and an ID."""
+    merges: dict[str, str] = field(default_factory=dict)
+    """CVs that were imported on their own, and the rows that have now claimed them."""
+    problems: list[tuple[Problem, str]] = field(default_factory=list)
+    """Each with the ID of the candidate whom it concerns, if any."""
+    tables: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    previews: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
-    """The name and the first rows of each table."""
 
     def outcome_counts(self) -> Counter[str]:
         """Count the applications by outcome."""
         return Counter(fields.get("outcome", PENDING) for fields in self.applications.values())
 
 
-def gather(tables: Iterable[Table]) -> Batch:
-    """Gather tables of any of the accepted layouts. A later table updates an earlier one."""
-    batch = Batch()
-    for table in tables:
-        _check_layout(table)
-        batch.previews.append((table.name, table.rows.head(PREVIEW_ROWS).map(lambda cell: cell[:PREVIEW_CHARACTERS])))
-        if "job_id" in table.rows:
-            _gather_records(table, "job_id", JOB_COLUMNS, batch.jobs, batch.notes)
-        if "candidate_id" in table.rows:
-            _gather_records(table, "candidate_id", CANDIDATE_COLUMNS, batch.candidates, batch.notes)
-        if "job_id" in table.rows and "candidate_id" in table.rows:
-            _gather_applications(table, batch)
-        if table.ignored_columns:
-            batch.notes.append(f"{table.name}: columns not used: {', '.join(table.ignored_columns)}.")
+def gather(delivery: Delivery, mappings: Mappings, known: Known, job_id: str | None = None) -> Batch:
+    """Gather the tables. People whose table names no job apply for `job_id`, if that is given."""
+    batch = Batch(mappings, delivery.spool, problems=[(problem, "") for problem in delivery.problems])
+    tables = []
+    for sheet in delivery.sheets:
+        if not sheet.headers:
+            batch.notes.append(f"{sheet.name} has no columns that Matcher knows, and was left out.")
+            continue
+        try:
+            tables.append(read_table(sheet, mappings))
+        except MatcherError as error:
+            if isinstance(error, NeedsAnswerError) or not sheet.optional:
+                raise
+            batch.problems.append((unusable_table(sheet.name, error), ""))
+    identities = Identities(known)
+    # Tables of only jobs or only people come first, so that the rows of the others can refer to them.
+    for table in sorted(tables, key=lambda table: _has(table, JOB_ROLES) and _has(table, PERSON_ROLES)):
+        _gather_table(table, batch, identities, job_id)
     return batch
 
 
-def _check_layout(table: Table) -> None:
-    columns = set(table.rows.columns)
-    needs = {"job_id": {*JOB_COLUMNS, "label"}, "candidate_id": {"candidate_resume", "label"}}
-    for key, dependants in needs.items():
-        if key not in columns and (present := sorted(columns & dependants)):
-            raise MatcherError(f"{table.name} has a {present[0]} column but no {key} column.")
-    if "candidate_id" not in columns and not columns & JOB_COLUMNS.keys():
-        raise MatcherError(f"{table.name} has a job_id column but no job_description or candidate_id column.")
-    if "job_id" not in columns and not columns & CANDIDATE_COLUMNS.keys():
-        raise MatcherError(f"{table.name} has a candidate_id column but no candidate_resume or job_id column.")
-    if table.rows.empty:
-        raise MatcherError(f"{table.name} has a header but no rows.")
-    for key in sorted(columns & needs.keys()):
-        for row, value in table.rows[key].items():
-            if not value or not value.isprintable():
-                fault = "holds a line break or a control character" if value else "is empty"
-                raise MatcherError(f"{table.name}, row {row}: {key} {fault}.")
-
-
-def _gather_records(
-    table: Table, key: str, columns: dict[str, str], records: dict[str, Fields], notes: list[str]
-) -> None:
-    for record_id in table.rows[key]:
-        records.setdefault(record_id, {})
-    for column in (column for column in columns if column in table.rows):
-        cells = table.rows.loc[table.rows[column] != "", [key, column]]
-        versions = cells.drop_duplicates()
-        if len(clashes := versions.loc[versions.duplicated(key), key].unique()):
-            notes.append(
-                f"{table.name}: {column} differs between rows with the same {key} "
-                f"({len(clashes):,} in all, such as {clashes[0]}); the last row was used."
-            )
-        for record_id, value in cells.itertuples(index=False):
-            records[record_id][columns[column]] = value
-
-
-def _gather_applications(table: Table, batch: Batch) -> None:
-    rows = table.rows.reindex(columns=["job_id", "candidate_id", "label", "applied_on"], fill_value="")
-    rows["label"] = [_outcome(label, f"{table.name}, row {row}") for row, label in rows["label"].items()]
-    rows["applied_on"] = iso_dates(rows["applied_on"], table.name)
-    if repeats := rows.duplicated(["job_id", "candidate_id"]).sum():
+def _gather_table(table: Table, batch: Batch, identities: Identities, default_job: str | None) -> None:
+    has_jobs, has_people = _has(table, JOB_ROLES), _has(table, PERSON_ROLES)
+    if table.rows["outcome"].notna().any() and not (has_people and (has_jobs or default_job)):
+        _refuse_or_note_outcomes(table, batch, has_people)
+    applications: dict[tuple[str, str], Fields] = {}
+    changed: set[str] = set()
+    for number, row in zip(table.rows.index, table.rows.to_dict("records"), strict=True):
+        cells = {str(role): cell for role, cell in row.items() if isinstance(cell, str)}
+        where = f"{table.name}, row {number}"
+        job, person = _fields(cells, JOB_FIELDS), _fields(cells, PERSON_FIELDS) | _prefixed(cells, DEMOGRAPHIC)
+        job_id = identities.job(cells.get("job_id", ""), job, where) or default_job
+        candidate_id = identities.candidate(cells.get("candidate_id", ""), person, where)
+        if not (candidate_id if has_people else job_id) and not (job and not person and not cells.get("outcome")):
+            raise MatcherError(f"{where} has no {'candidate_id, name or email' if has_people else 'job_id or title'}.")
+        if has_jobs and not job_id and cells.get("outcome"):
+            raise MatcherError(f"{where} has an outcome but no job_id or job title.")
+        kept = _prefixed(cells, KEPT)
+        if job_id:
+            _update(batch.jobs, job_id, job | ({} if candidate_id else kept), changed)
+        if candidate_id:
+            origin = {"origin": "id" if cells.get("candidate_id") else "row"}
+            _update(batch.candidates, candidate_id, origin | person | ({} if has_jobs and job_id else kept), changed)
+        if job_id and candidate_id:
+            arrived: Fields = {name: cells[name] for name in ("outcome", "reached") if name in cells}
+            arrived |= _fields(cells, {"applied_on": "applied_on"}) | (kept if has_jobs else {})
+            held = applications.get((job_id, candidate_id), {})
+            applications[job_id, candidate_id] = arrived | held if _gain(held) > _gain(arrived) else held | arrived
+    for key, fields in applications.items():
+        batch.applications.setdefault(key, {}).update(fields)
+    batch.tables.append(table.name)
+    if changed:
         batch.notes.append(
-            f"{table.name}: some rows repeat a job and a candidate ({repeats:,} in all); the furthest outcome was used."
+            f"{table.name}: the text differs between rows with the same ID ({len(changed):,} in all, such as "
+            f"{min(changed)}); the last row was used."
         )
-    furthest_last = rows.sort_values("label", key=lambda labels: labels.map(GAINS), na_position="first")
-    for job_id, candidate_id, outcome, applied_on in furthest_last.itertuples(index=False):
-        fields = {"outcome": outcome, "applied_on": applied_on}
-        application = batch.applications.setdefault((job_id, candidate_id), {})
-        application.update({name: value for name, value in fields.items() if value})
+    if 0 < len(applications) < len(table.rows):
+        batch.notes.append(
+            f"{table.name}: {len(table.rows):,} rows gave {len(applications):,} applications. Where rows repeat a "
+            "job and a candidate, the furthest outcome was used."
+        )
 
 
-def _outcome(label: str, where: str) -> str:
-    outcome = re.sub(r"[\s-]+", "_", label.lower())
-    if outcome and outcome not in GAINS:
-        raise MatcherError(f"{where}: the label '{label[:40]}' is not one of {', '.join(GAINS)} or empty.")
-    return outcome
+def _refuse_or_note_outcomes(table: Table, batch: Batch, has_people: bool) -> None:
+    if table.rows["reached"].isna().all():  # labels were meant to be learned from; a status may be a general one
+        lacking = "job_id" if has_people else "candidate_id"
+        raise MatcherError(f"{table.name} has a label column but no {lacking} column.")
+    batch.notes.append(f"{table.name} names no job, so its stages were not used; choose a job to import it for.")
+
+
+def _has(table: Table, roles: set[str]) -> bool:
+    return not roles.isdisjoint(table.rows.columns)
+
+
+def _fields(cells: Fields, names: Mapping[str, str]) -> Fields:
+    return {name: cells[role] for role, name in names.items() if cells.get(role)}
+
+
+def _prefixed(cells: Fields, prefix: str) -> Fields:
+    return {name: cell for name, cell in cells.items() if cell and name.startswith(prefix)}
+
+
+def _gain(application: Fields) -> int:
+    return GAINS.get(application.get("outcome", PENDING), -1)
+
+
+def _update(records: dict[str, Fields], key: str, arrived: Fields, changed: set[str]) -> None:
+    held = records.setdefault(key, {})
+    if any(held.get(text, arrived[text]) != arrived[text] for text in arrived.keys() & {"description", "resume"}):
+        changed.add(key)
+    held.update(arrived | {"origin": "id"} if held.get("origin") == "id" else arrived)

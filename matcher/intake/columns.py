@@ -1,34 +1,81 @@
 """Recognise an export's columns from their headers."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-SPELLINGS = {
-    "job_id": [],
-    "job_title": [],
-    "job_description": [],
-    "candidate_id": [],
-    "candidate_name": ["name", "full_name"],
-    "candidate_resume": ["resume", "résumé"],
-    "label": ["outcome"],
-    "applied_on": ["applied_at", "application_date"],
+from matcher.intake.spelling import letters, word_lists
+
+ROLES = {
+    "job_id": "Job ID",
+    "job_title": "Job title",
+    "job_description": "Job description",
+    "job_file": "File name of the advert",
+    "candidate_id": "Candidate ID",
+    "candidate_name": "Full name",
+    "first_name": "First name",
+    "last_name": "Last name",
+    "email": "Email",
+    "candidate_resume": "Résumé text",
+    "resume_file": "File name of the CV",
+    "label": "Outcome, in the paper's terms",
+    "stage": "Stage or status",
+    "applied_on": "Application date",
+    "consent": "Consent to other jobs",
+    "demographic": "Demographic: for audits only",
+    "keep": "Keep for filtering",
+    "ignore": "Leave out",
 }
+JOB_ROLES = {"job_id", "job_title", "job_description", "job_file"}
+PERSON_ROLES = {"candidate_id", "candidate_name", "first_name", "last_name", "email", "candidate_resume", "resume_file"}
+KEPT, DEMOGRAPHIC = "keep:", "demographic:"
+REPEATABLE = {"stage", "demographic", "keep", "ignore"}
+
+_HEADERS = word_lists("headers.toml")
+_PLAIN = {role: [role, *spellings] for role, spellings in _HEADERS["plain"].items()}
+_BY_CONTEXT = {
+    (True, False): _HEADERS["in_a_table_of_jobs"],
+    (False, True): _HEADERS["in_a_table_of_people"],
+    (True, True): _HEADERS["in_a_table_of_both"],
+}
+_CHOSEN, _BY_CONTEXT_RANK = -1, 100
 
 
-def _letters(header: str) -> str:
-    return re.sub(r"[\W_]", "", header).casefold()
+def _index(spellings: Mapping[str, list[str]], first_rank: int = 0) -> dict[str, tuple[str, int]]:
+    return {
+        letters(spelling): (role, rank)
+        for role, listed in spellings.items()
+        for rank, spelling in enumerate(listed, first_rank)
+    }
 
 
-_COLUMNS = {_letters(spelling): name for name, others in SPELLINGS.items() for spelling in (name, *others)}
+_PLAIN_INDEX = _index(_PLAIN)
+_SENSITIVE_WORDS = {letters(word) for word in ("gender", "sex", "race", "ethnicity", "płeć", "disability", "veteran")}
 
 
-def recognise(headers: Sequence[str]) -> list[str | None]:
-    """Name the column behind each header, whatever its case and punctuation; None where it is not ours."""
-    # An exact name wins over a loose one: beside `candidate_name`, a `name` column is something else.
-    exact = {_letters(header) for header in headers}
-    columns = []
-    for letters in map(_letters, headers):
-        name = _COLUMNS.get(letters)
-        outranked = name is not None and letters != _letters(name) and _letters(name) in exact
-        columns.append(None if outranked else name)
-    return columns
+def recognise(headers: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
+    """Return each header's role. The user's choice wins, and then the most telling header; a tie is left standing."""
+    keys = [letters(header) for header in headers]
+    loosely_chosen = {letters(header): role for header, role in chosen.items() if header not in headers}
+    found: list[tuple[str, int]] = []
+    for header, key in zip(headers, keys, strict=True):
+        role = chosen.get(header) or loosely_chosen.get(key)
+        found.append((role, _CHOSEN) if role else _PLAIN_INDEX.get(key) or (_unlisted(header), 0))
+    roles = {role for (role, rank), key in zip(found, keys, strict=True) if key != "name" or rank == _CHOSEN}
+    has_jobs = bool(roles & JOB_ROLES or {"description", "opis"} & set(keys))
+    has_people = bool(roles & PERSON_ROLES) or ("name" in keys and bool(roles & {"stage", "label"} or not has_jobs))
+    bare = _index(_BY_CONTEXT.get((has_jobs, has_people), {}), _BY_CONTEXT_RANK)
+    found = [guess if guess[1] == _CHOSEN else bare.get(key, guess) for key, guess in zip(keys, found, strict=True)]
+    if not has_people:  # in a table of jobs, a status is the job's own
+        found = [("keep", 0) if role in ("stage", "applied_on") else (role, rank) for role, rank in found]
+    best = dict(sorted(found, key=lambda guess: -guess[1]))
+    return [role if role in REPEATABLE or rank == best[role] else "keep" for role, rank in found]
+
+
+def count_recognised(headers: Sequence[str], chosen: Mapping[str, str]) -> int:
+    """Count the headers that have a known meaning."""
+    return sum(role not in ("keep", "ignore") for role in recognise(headers, chosen))
+
+
+def _unlisted(header: str) -> str:
+    """Keep an unknown column for filtering, unless it looks like one that nobody may filter by."""
+    words = {letters(word) for word in header.replace("_", " ").replace("/", " ").replace(".", " ").split()}
+    return "demographic" if words & _SENSITIVE_WORDS else "keep"

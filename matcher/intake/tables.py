@@ -1,98 +1,130 @@
-"""Read a delimited text file into a table of recognised columns."""
+"""Put a sheet's columns into Matcher's terms."""
 
-import csv
-import io
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import recognise
-from matcher.intake.decoding import decode
+from matcher.intake.columns import JOB_ROLES, PERSON_ROLES, REPEATABLE, recognise
+from matcher.intake.dates import iso_dates
+from matcher.intake.mappings import Mappings
+from matcher.intake.sheets import Sheet
+from matcher.intake.spelling import letters
+from matcher.intake.stages import STAGE_MEANINGS, Stages, outcome_of
+from matcher.outcomes import GAINS
 
-MAX_FILE_BYTES = 2_000_000_000
-MAX_CELL_CHARACTERS = 1_000_000
-HEADER_SEARCH_LINES = 30
-SEPARATORS = ",;\t|"
-# Some programs leave out a row's empty last cells. That is harmless only for these columns.
-OPTIONAL_COLUMNS = {None, "label", "applied_on", "candidate_name"}
+# Some programs leave out a row's empty last cells. In these columns, that means a broken row instead.
+_NEVER_CUT = {"job_id", "candidate_id", "job_description", "candidate_resume"}
+_LABELS = {letters(label) for label in GAINS}
+_YES = {"yes", "y", "true", "1", "tak", "t", "ja", "x", "granted", "given", "consented", "optedin", "prawda"}
+_FILE_NAME = re.compile(r"[^\n<>]{1,300}\.(?:pdf|docx?|odt|rtf|txt|html?|png|jpe?g|tiff?)", re.IGNORECASE)
+
+
+class NeedsAnswerError(MatcherError):
+    """A table that can be imported once the user says what something in it means."""
+
+    def __init__(self, message: str, example: str) -> None:
+        super().__init__(message)
+        self.example = example
 
 
 @dataclass(frozen=True)
 class Table:
-    """One file's rows as text, indexed by their row number in a spreadsheet."""
+    """Rows by their number, with a column for each role. Kept and demographic columns have a prefix."""
 
     name: str
     rows: pd.DataFrame
-    ignored_columns: tuple[str, ...] = ()
 
 
-def read_file(path: Path) -> bytes:
-    """Return a file's bytes, or say why they cannot be had."""
-    if not path.is_file():
-        raise MatcherError(f"There is no file at {path}.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise MatcherError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 1e9:.0f} GB; split it.")
-    return path.read_bytes()
+def roles_of(sheet: Sheet, mappings: Mappings) -> list[str]:
+    """Return each column's role, by its header and, where one header serves two purposes, by its cells."""
+    roles = recognise(sheet.headers, mappings.columns)
+    for position, (header, role) in enumerate(zip(sheet.headers, roles, strict=True)):
+        if role == "candidate_resume" and "resume_file" not in roles and header not in mappings.columns:
+            cells = [cell for cell in sheet.rows[position] if cell]
+            if cells and all(_FILE_NAME.fullmatch(cell) for cell in cells):
+                roles[position] = "resume_file"
+    return roles
 
 
-def read_table(name: str, content: bytes) -> Table:
-    """Read a CSV or TSV file, finding its separator and its header row."""
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
-    lines = io.StringIO(decode(name, content), newline=None)
-    skipped, separator = _find_header(name, list(islice(lines, HEADER_SEARCH_LINES)))
-    lines.seek(0)
-    records = _records(name, islice(lines, skipped, None), separator, first_row=skipped + 1)
-    _, headers = next(records)
-    columns = recognise(headers)
-    known = {position: column for position, column in enumerate(columns) if column}
-    for column in known.values():
-        if columns.count(column) > 1:
-            raise MatcherError(f"{name} has more than one {column} column; remove or rename one.")
-    needed = max((i + 1 for i, column in enumerate(columns) if column not in OPTIONAL_COLUMNS), default=0)
-    rows = {}
-    for number, cells in records:
-        if cells == headers:  # exports that were pasted together repeat their header
-            continue
-        if len(cells) < needed or any(cells[len(headers) :]):
+def stage_names(sheet: Sheet, mappings: Mappings) -> "pd.Series[list[str]]":
+    """Return the stages that each row names. A label column in the paper's terms overrules all others."""
+    roles, stages = roles_of(sheet, mappings), Stages(mappings.stages)
+    cells = sheet.rows.fillna("")
+    columns = [position for position, role in enumerate(roles) if role in ("label", "stage")]
+    for position in columns:
+        if roles[position] == "label" and _LABELS & set(map(letters, cells[position].unique())):
+            columns = [position]
+            break
+    names = {cell: stages.names_in(cell) for position in columns for cell in cells[position].unique()}
+    found = [[name for cell in row for name in names[cell]] for row in cells[columns].to_numpy()]
+    return pd.Series(found, cells.index, dtype=object)
+
+
+def read_table(sheet: Sheet, mappings: Mappings) -> Table:
+    """Check a sheet and name its columns by role. Stages become an `outcome` and the stage `reached`."""
+    roles = roles_of(sheet, mappings)
+    _check_layout(sheet, roles)
+    columns: dict[str, pd.Series[str]] = {}
+    for position, (header, role) in enumerate(zip(sheet.headers, roles, strict=True)):
+        cells = sheet.rows[position]
+        if role in _NEVER_CUT and cells.isna().any():
             raise MatcherError(
-                f"{name}, row {number} has {len(cells)} cells but the header has {len(headers)}; "
-                "text that holds a separator or a line break must be in double quotes."
+                f"{sheet.name}, row {cells.isna().idxmax()} ends before its {header} column; "
+                "text that holds a line break must be in double quotes."
             )
-        rows[number] = [cells[position] if position < len(cells) else "" for position in known]
-    ignored = tuple(header for header, column in zip(headers, columns, strict=True) if header and not column)
-    return Table(name, pd.DataFrame([*rows.values()], [*rows], [*known.values()], dtype=object), ignored)
+        if role in ("keep", "demographic"):
+            columns[f"{role}:{header}"] = cells.fillna("")
+        elif role not in ("label", "stage", "ignore"):
+            columns[role] = cells.fillna("").rename(header)
+    if "applied_on" in columns:
+        columns["applied_on"] = pd.Series(iso_dates(columns["applied_on"], sheet.name), sheet.rows.index)
+    rows = pd.DataFrame(columns, dtype=object)
+    if parts := [role for role in ("first_name", "last_name") if role in rows]:
+        joined = rows[parts].agg(" ".join, axis=1).str.strip()
+        rows["candidate_name"] = joined.where(joined.str.contains(" "), rows.get("candidate_name", joined))
+    if "consent" in rows:  # only a clear yes is consent
+        rows["consent"] = ["yes" if letters(cell) in _YES else "no" for cell in rows["consent"]]
+    return Table(sheet.name, rows.join(_outcomes(sheet, mappings)))
 
 
-def _find_header(name: str, lines: list[str]) -> tuple[int, str]:
-    """Return the first line, and the separator, that give the most recognised columns."""
-
-    def recognised(guess: tuple[int, str]) -> int:
-        cells = lines[guess[0]].split(guess[1])
-        columns = set(recognise(cells)) - {None}
-        return len(columns) if columns & {"job_id", "candidate_id"} else 0
-
-    guesses = [(number, separator) for number in range(len(lines)) for separator in SEPARATORS]
-    best = max(guesses, key=recognised, default=None)
-    if best is None:
-        raise MatcherError(f"{name} is empty.")
-    if not recognised(best):
-        raise MatcherError(f"{name} has no header row with a job_id or a candidate_id column.")
-    return best
-
-
-def _records(name: str, lines: Iterator[str], separator: str, first_row: int) -> Iterator[tuple[int, list[str]]]:
-    """Yield each row that is not blank, with its number."""
-    number = first_row
-    try:
-        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield number, stripped
-            number += 1
-    except csv.Error as error:
+def _check_layout(sheet: Sheet, roles: list[str]) -> None:
+    if not set(roles) & (JOB_ROLES | PERSON_ROLES):
         raise MatcherError(
-            f"{name}, row {number} has an unmatched double quote, or a cell of over {MAX_CELL_CHARACTERS:,} characters."
-        ) from error
+            f"{sheet.name} has no column that is known to name a job or a candidate, such as job_id or "
+            "candidate_id; rename its columns, or map them."
+        )
+    if sheet.rows.empty:
+        raise MatcherError(f"{sheet.name} has a header but no rows.")
+    for role in sorted(set(roles) - REPEATABLE):
+        rivals = [position for position, other in enumerate(roles) if other == role]
+        if not all(sheet.rows[rival].equals(sheet.rows[rivals[0]]) for rival in rivals):
+            names = " and ".join(f"'{sheet.headers[rival]}'" for rival in rivals)
+            raise NeedsAnswerError(
+                f"In {sheet.name}, the columns {names} could each be {role}; map the right one.",
+                f'columns."{sheet.headers[rivals[0]]}" = "{role}"',
+            )
+
+
+def _outcomes(sheet: Sheet, mappings: Mappings) -> pd.DataFrame:
+    stages, names = Stages(mappings.stages), stage_names(sheet, mappings)
+    unknown: dict[str, object] = {}
+    for row, listed in names.items():
+        for name in listed:
+            if not stages.meaning(name):
+                unknown.setdefault(name, row)
+    if unknown:
+        shown = ", ".join(f"'{name[:40]}' (row {row})" for name, row in list(unknown.items())[:20])
+        raise NeedsAnswerError(
+            f"{sheet.name} has labels or stages whose meaning is not known: {shown}; "
+            f"map each to one of {', '.join(STAGE_MEANINGS)}.",
+            f'stages."{next(iter(unknown))[:40]}" = "advanced"',
+        )
+    found = {}
+    for row, listed in names.items():
+        if listed:
+            reached = next((name for name in listed if stages.meaning(name) == "advanced"), "")
+            given = all(letters(name) in _LABELS for name in listed)
+            found[row] = outcome_of([stages.meaning(name) for name in listed]), None if given else reached
+    return pd.DataFrame(list(found.values()), list(found), ["outcome", "reached"], dtype=object)

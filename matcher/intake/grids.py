@@ -1,0 +1,130 @@
+"""The cells of a table file as text, whatever its format."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, time
+from itertools import islice
+from typing import Any
+
+from matcher.errors import MatcherError
+from matcher.intake.decoding import decode
+from matcher.intake.sources import MAX_TABLE_BYTES, Source, suffix_of
+
+Row = tuple[int, list[str]]
+"""A row's number, as a spreadsheet would show it, and its cells."""
+
+HeaderScore = Callable[[Sequence[str]], int]
+
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson"}
+MAX_CELL_CHARACTERS = 1_000_000
+MAX_COLUMNS = 2000
+HEADER_SEARCH_ROWS = 30
+SEPARATORS = ",;\t|"
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_grids(source: Source, score: HeaderScore) -> dict[str, list[Row]]:
+    """Return the rows of each sheet by name. Systems call CSV and HTML files .xls, so the content decides."""
+    if source.content.startswith(_WORKBOOK_SIGNATURES):
+        return _workbook(source)
+    text = decode(source.path, source.content) if source.content else ""
+    if suffix_of(source.path) in (".json", ".jsonl", ".ndjson"):
+        return _json(source.path, text)
+    if re.match(r"\s*<(?:!doctype|html|table|meta)", text, re.IGNORECASE):
+        return {source.path: _html(text)}
+    return {source.path: list(_delimited(source.path, text, score))}
+
+
+def _delimited(name: str, text: str, score: HeaderScore) -> Iterator[Row]:
+    """Split by the separator that gives the best header, starting there: a title above it may hold a stray quote."""
+    lines = io.StringIO(text, newline=None)
+    top = [line[:MAX_CELL_CHARACTERS] for line in islice(lines, HEADER_SEARCH_ROWS)]
+    guesses = [(number, separator) for number in range(len(top)) for separator in SEPARATORS]
+    scores = {guess: score(top[guess[0]].split(guess[1], MAX_COLUMNS)) for guess in guesses}
+    first, separator = max(scores, key=scores.__getitem__, default=(0, ","))
+    if max(scores.values(), default=0) < 2:
+        first, separator = 0, max(SEPARATORS, key=lambda mark: sum(line.count(mark) for line in top[:1] + top[:3]))
+    lines.seek(0)
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    number = first + 1
+    try:
+        for cells in csv.reader(islice(lines, first, None), delimiter=separator, skipinitialspace=True, strict=True):
+            yield number, cells
+            number += 1
+    except csv.Error as error:
+        fault = (
+            f"a cell of over {MAX_CELL_CHARACTERS:,} characters" if "limit" in str(error) else "a stray double quote"
+        )
+        raise MatcherError(f"{name}, row {number} has {fault}.") from error
+
+
+def _workbook(source: Source) -> dict[str, list[Row]]:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+    try:
+        if source.content.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(source.content)) as package:
+                if sum(part.file_size for part in package.infolist()) > MAX_TABLE_BYTES:
+                    raise MatcherError(f"{source.path} unpacks to over {MAX_TABLE_BYTES / 1e9:g} GB; split it.")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except PasswordError as error:
+        raise MatcherError(f"{source.path} is locked with a password; save a copy without it.") from error
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise MatcherError(f"{source.path} is damaged or locked, or is not a spreadsheet; save it again.") from error
+    return {
+        source.path + f" [{name}]" * (len(sheets) > 1): [(n, [*map(_text, cells)]) for n, cells in enumerate(rows, 1)]
+        for name, rows in sheets.items()
+    }
+
+
+def _json(name: str, text: str) -> dict[str, list[Row]]:
+    """Read a list of objects, one object a line, or an object that holds such lists."""
+    # Numbers stay as they are written, so that a long ID loses no digits.
+    decoder, values, position = json.JSONDecoder(parse_int=str, parse_float=str), [], 0
+    next_value = re.compile(r"\S")
+    try:
+        while found := next_value.search(text, position):
+            value, position = decoder.raw_decode(text, found.start())
+            values.append(value)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise MatcherError(f"{name} is not valid JSON: {error}.") from error
+    whole = values[0] if len(values) == 1 else values
+    if isinstance(whole, dict):
+        lists = {f"{name} [{key}]": rows for key, rows in whole.items() if rows and _are_records(rows)}
+        return {sheet: _records(rows) for sheet, rows in (lists or {name: [whole]}).items()}
+    if not _are_records(whole):
+        raise MatcherError(f"{name} must hold a list of objects, one for each row.")
+    return {name: _records(whole)}
+
+
+def _are_records(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _records(records: list[dict[str, Any]]) -> list[Row]:
+    import pandas as pd
+
+    table = pd.json_normalize(records).astype(object)
+    cells = table.where(table.notna(), "").to_numpy()
+    return [(0, list(table.columns)), *((number, [*map(_text, row)]) for number, row in enumerate(cells, 1))]
+
+
+def _html(markup: str) -> list[Row]:
+    from bs4 import BeautifulSoup
+
+    rows = BeautifulSoup(markup, "html.parser").find_all("tr")
+    return [(n, [cell.get_text("\n") for cell in row.find_all(["td", "th"])]) for n, row in enumerate(rows, 1)]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))  # a spreadsheet holds the ID 7 as 7.0
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return "; ".join(map(_text, cell)) if isinstance(cell, list) else str(cell)
