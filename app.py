@@ -10,10 +10,12 @@ from matcher.ui.shell import framed
 def navigate() -> None:
     pages = [
         st.Page("pages/shortlist.py", title="Shortlist", icon=":material/format_list_numbered:", default=True),
+        st.Page("pages/candidates.py", title="Candidates", icon=":material/person_search:"),
         st.Page("pages/imports.py", title="Import", icon=":material/upload_file:", url_path="import"),
         st.Page("pages/train.py", title="Train", icon=":material/model_training:"),
         st.Page("pages/compare.py", title="Compare", icon=":material/balance:"),
         st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
+        st.Page("pages/oversight.py", title="Oversight", icon=":material/policy:"),
     ]
     with framed():
         st.navigation(pages, position="top").run()

@@ -64,7 +64,8 @@ def measure(data: Path, scratch: Path, options: argparse.Namespace) -> Iterator[
             hidden = applications["job_id"].isin(hidden_jobs) | applications["candidate_id"].isin(people[is_new])
             shutil.rmtree(scratch / "fold", ignore_errors=True)
             fold = Workspace(shutil.copytree(texts.home, scratch / "fold"))
-            fold.import_batch(fold.read([("applications.csv", applications[~hidden].to_csv(index=False).encode())]))
+            applications[~hidden].to_csv(scratch / "applications.csv", index=False)
+            fold.import_files(scratch / "applications.csv")
             fold.train(settings=settings)
             for name, ranker in variants(fold, options.ablate):
                 for job_id, known in table.loc[hidden_jobs].iterrows():

@@ -5,11 +5,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NoReturn
 
 from matcher import __version__
 from matcher.errors import MatcherError
+from matcher.outcomes import DECISIONS
 from matcher.siamese.recipes import HEADS, RECIPES
 
 
@@ -37,15 +37,23 @@ def build_parser() -> Parser:
 
     command("demo", "load a fictional sample company")
 
-    load = command("import", "import tables; a later import updates an earlier one")
+    load = command("import", "import tables, CVs, folders and ZIPs; a later import updates an earlier one")
     load.add_argument("paths", nargs="+", metavar="PATH")
     load.add_argument("--no-embed", action="store_true", help="leave embedding until it is needed")
+    load.add_argument("--mapping", metavar="FILE", help="TOML that says what [columns] and [stages] mean")
+    load.add_argument("--job", metavar="ID", help="the job that people apply for, where no row says")
+    load.add_argument("--adverts", action="store_true", help="the documents are job adverts, not CVs")
     load.add_argument("--test", action="store_true", help="keep these outcomes as the test set")
+    load.add_argument("--restore-erased", action="store_true", help="take back people who were erased")
 
     embed = command("embed", "embed whatever is still missing")
     embed.add_argument("--recipe", choices=RECIPES, help="default: what the ranker in use reads")
 
     command("status", "count what the workspace holds", ["table", "json"])
+
+    merge = command("merge", "list likely duplicates, or merge two candidates into the first")
+    merge.add_argument("candidate_ids", nargs="*", metavar="CANDIDATE_ID")
+    merge.add_argument("--undo", action="store_true", help="separate these merged-away IDs again")
 
     train = command("train", "train heads on the outcomes")
     train.add_argument("--head", action="append", choices=HEADS, help="may be repeated; default: all three")
@@ -54,10 +62,12 @@ def build_parser() -> Parser:
     train.add_argument("--seed", metavar="N")
     train.add_argument("--device", help="cpu, cuda or cuda:N; default: CUDA where it is present")
     train.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change any setting")
+    train.add_argument("--warm", action="store_true", help="start from the last run with these settings")
     train.add_argument("--resume", metavar="RUN", help="go on with a stopped run")
 
     runs = command("runs", "list the runs, with the paper's tables", ["table", "json"])
     runs.add_argument("--use", metavar="RANKER", help="rank with this from now on")
+    runs.add_argument("--card", metavar="RUN", help="print a run's model card")
     runs.add_argument("--delete", metavar="RUN", help="remove a run for good")
 
     evaluate = command("evaluate", "compare the rankers on held-out outcomes", ["table", "json"])
@@ -66,11 +76,46 @@ def build_parser() -> Parser:
     rank = command("rank", "rank candidates for a job", ["table", "csv", "json"])
     job = rank.add_mutually_exclusive_group(required=True)
     job.add_argument("--job", metavar="ID")
-    job.add_argument("--job-file", metavar="FILE", help="an advert as text or HTML, title first")
+    job.add_argument("--job-file", metavar="FILE", help="an advert in any document format, title first")
     job.add_argument("--all-jobs", action="store_true")
-    rank.add_argument("--pool", choices=["applicants", "all"], help="default: applicants; all for --job-file")
+    rank.add_argument("--pool", choices=["applicants", "others", "all"], help="default: applicants; all for --job-file")
     rank.add_argument("--top", type=int, default=20, metavar="N", help="0 means everyone; default: 20")
     rank.add_argument("--ranker", help="best, keywords, backbone, gru, lstm, transformer, or a run like gru-2")
+    rank.add_argument("--must", action="append", default=[], metavar="TERM", help="leave out résumés without it")
+    rank.add_argument("--min-years", type=float, default=0, metavar="N", help="leave out shorter careers")
+    rank.add_argument("--language", action="append", default=[], metavar="CODE", help="of the résumé, such as pl")
+    rank.add_argument("--where", action="append", default=[], metavar="COLUMN=VALUE", help="an imported column")
+
+    decide = command("decide", "record a decision about a candidate for a job")
+    decide.add_argument("job", metavar="JOB_ID")
+    decide.add_argument("candidate_id", metavar="CANDIDATE_ID")
+    decide.add_argument("decision", choices=[*DECISIONS, "none"])
+    decide.add_argument("--note")
+
+    export = command("export", "save a job's list, or all that is held about one person")
+    what = export.add_mutually_exclusive_group(required=True)
+    what.add_argument("--job", metavar="ID", help="as FILE.csv, FILE.xlsx, or the report FILE.html")
+    what.add_argument("--candidate", metavar="ID", help="as a ZIP")
+    export.add_argument("file", metavar="FILE")
+    export.add_argument("--pool", choices=["applicants", "others", "all"], help="default: applicants")
+
+    erase = command("erase", "erase people for good")
+    erase.add_argument("candidate_ids", nargs="+", metavar="CANDIDATE_ID")
+    erase.add_argument("--yes", action="store_true", help="do not ask")
+
+    retention = command("retention", "list the people who are due for erasure", ["table", "csv", "json"])
+    retention.add_argument("--months", type=int, metavar="N", help="set the retention period; 0 for none")
+    retention.add_argument("--erase", action="store_true", help="erase them")
+    retention.add_argument("--yes", action="store_true", help="do not ask")
+
+    audit = command("audit", "compare how self-reported groups fare", ["table", "csv", "json"])
+    audit.add_argument("--ranker", action="append", default=[], help="may be repeated; default: all")
+
+    command("log", "print the log of what was done", ["table", "csv", "json"])
+    command("backup", "save the workspace as one ZIP").add_argument("file", metavar="FILE")
+    restore = command("restore", "put a backup in the place of the workspace")
+    restore.add_argument("file", metavar="FILE")
+    restore.add_argument("--yes", action="store_true", help="do not ask before replacing what is there")
 
     show = command("show", "print a résumé exactly as the rankers read it")
     show.add_argument("candidate_id", metavar="CANDIDATE_ID")
@@ -83,7 +128,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # on Windows a pipe would get the local code page
     options = build_parser().parse_args(arguments)
     try:
-        getattr(import_module("matcher.commands"), f"run_{options.command}")(options)  # late: --help is quick
+        from matcher.commands import COMMANDS  # late, so that --help is quick
+
+        COMMANDS[options.command](options)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import cache
 
 from matcher.errors import MatcherError
 
@@ -22,6 +23,7 @@ class Device:
     advice: str = ""
 
 
+@cache
 def choose_device(requested: str | None = None) -> Device:
     """Return the requested device, or CUDA wherever it is present, or else the CPU."""
     import torch

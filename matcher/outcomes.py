@@ -8,3 +8,5 @@ MEANINGS = {
     "soft_negative": "Rejected early",
     PENDING: "No outcome yet",
 }
+DECISIONS = {"shortlist": "Shortlisted", "maybe": "Maybe", "no": "No"}
+"""What a recruiter can mark in Matcher itself."""

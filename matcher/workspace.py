@@ -1,7 +1,7 @@
 """The public API. The screens, the command line and scripts all come through here."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +10,34 @@ import pandas as pd
 from matcher.analysis.evaluation import Evaluation, evaluate
 from matcher.analysis.holdout import hold_out
 from matcher.analysis.projections import Maps
-from matcher.demo.loading import holds_sample, load_sample, make_way
-from matcher.encoding.embedder import Embedder
+from matcher.demo.loading import holds_sample, sample_delivery
+from matcher.encoding.preparing import prepare
 from matcher.hardware import Device, choose_device
-from matcher.intake.batch import Batch, gather
-from matcher.intake.decoding import decode
+from matcher.importer import Importer, ImportOptions
+from matcher.intake.adverts import advert_in
+from matcher.intake.mappings import Mappings, read_mappings
 from matcher.intake.records import advert_record
-from matcher.intake.tables import read_file, read_table
+from matcher.intake.sources import walk
+from matcher.oversight.office import Oversight
 from matcher.progress import Progress, silent
-from matcher.ranking.choices import Choice, choose
+from matcher.ranking.choices import BUILT_IN, Choice, choose
 from matcher.ranking.rankers import Rankers
-from matcher.ranking.shortlists import shortlists
+from matcher.review.desk import Desk
+from matcher.review.directory import Directory
+from matcher.review.filters import Filters
+from matcher.review.lists import ranked, search
 from matcher.siamese.recipes import DEFAULT_RECIPE, HEADS, make_recipe
-from matcher.store.corpus import Candidate, Corpus, Job, Status, current_revision, load_candidate, load_corpus
+from matcher.store.attention import Status, dismiss_problems, load_status, needing_attention
+from matcher.store.corpus import Corpus, Job, current_revision, load_corpus
 from matcher.store.database import Database
-from matcher.store.importing import ImportReport, store_batch
+from matcher.store.erasure import finish_erasure
+from matcher.store.importing import ImportReport
 from matcher.store.location import default_home
+from matcher.store.reviews import job_overview
 from matcher.store.runs import Run, Runs
 from matcher.store.settings import get_setting, put_setting
 from matcher.tasks.queue import Tasks
-from matcher.training.requests import check_training, resume_training, start_training
+from matcher.training.requests import Trainings
 
 PathLike = str | os.PathLike[str]
 
@@ -41,64 +49,85 @@ class Workspace:
         self.home = Path(home or default_home()).expanduser().resolve()
         self.database = Database(self.home)
         self.tasks = Tasks(self.database)
+        self.importer = Importer(self.database)
+        self.oversight = Oversight(self.database, self._rankers)
         self._runs = Runs(self.database)
         self._cached: Rankers | None = None
+        finish_erasure(self.database)
 
     @property
     def corpus(self) -> Corpus:
         """The jobs, candidates and applications as they stand now."""
-        return self._rankers.corpus
+        return self._rankers().corpus
 
     @property
-    def _rankers(self) -> Rankers:
-        if self._cached is None or self._cached.corpus.revision != current_revision(self.database):
-            self._cached = Rankers(self.database, load_corpus(self.database))
-        return self._cached
+    def people(self) -> Directory:
+        """Look people up, find their like, and merge their duplicates."""
+        return Directory(self._rankers(), self._runs.finished())
+
+    def desk(self, job: str | Job) -> Desk:
+        """Return the requirements, decisions and hand-over of a stored job, or of an `advert`."""
+        stored = isinstance(job, str)
+        return Desk(
+            self._rankers(), self._choose("best"), self.corpus.job(job) if isinstance(job, str) else job, stored
+        )
 
     def version(self) -> tuple[object, ...]:
         """Return a value that changes whenever a ranking or a comparison might."""
-        return self.corpus.revision, self._choose("best").key, *(run.run_id for run in self._runs.finished())
+        finished = self._runs.finished()
+        return self.corpus.revision, choose("best", finished).key, *(run.run_id for run in finished)
 
     # Importing
 
-    def import_files(self, *paths: PathLike, test_set: bool = False, progress: Progress = silent) -> ImportReport:
-        """Import tables, whole or not at all. With `test_set`, their outcomes are kept out of training."""
-        files = ((Path(path).name, read_file(Path(path))) for path in paths)
-        return self.import_batch(self.read(files), test_set=test_set, progress=progress)
-
-    def read(self, files: Iterable[tuple[str, bytes]]) -> Batch:
-        """Check the contents of some named files and return what is in them, storing nothing."""
-        return gather(read_table(name, content) for name, content in files)
-
-    def import_batch(self, batch: Batch, *, test_set: bool = False, progress: Progress = silent) -> ImportReport:
-        """Store what `read` returned."""
-        replace = make_way(self.database, self.corpus, batch)
-        return store_batch(self.database, batch, test_set=test_set, progress=progress, replace=replace)
+    def import_files(
+        self,
+        *paths: PathLike,
+        mappings: Mappings | PathLike | None = None,
+        job: str | None = None,
+        adverts: bool = False,
+        test_set: bool = False,
+        restore_erased: bool = False,
+        progress: Progress = silent,
+    ) -> ImportReport:
+        """Import tables, CVs, folders and ZIPs, whole or not at all. The options are those of `matcher import`."""
+        if not isinstance(mappings, Mappings):
+            mappings = read_mappings(Path(mappings).name, Path(mappings).read_bytes()) if mappings else Mappings()
+        delivery = self.importer.read(walk(map(Path, paths)), mappings, progress)
+        return self.importer.store(delivery, ImportOptions(mappings, job, adverts, test_set, restore_erased), progress)
 
     def load_demo(self, progress: Progress = silent) -> ImportReport:
         """Import the fictional sample company into an empty workspace."""
-        return load_sample(self.database, self.corpus, progress)
+        return self.importer.store(sample_delivery(self.database, self.corpus), ImportOptions(), progress)
 
     def is_demo(self) -> bool:
         """Tell whether the workspace holds the fictional sample company."""
         return holds_sample(self.database, self.corpus)
 
-    def embed(self, recipe: str | None = None, *, ranker: str | None = None, progress: Progress = silent) -> int:
-        """Embed what a recipe lacks, or else what the ranker does, and return how many texts that was."""
-        encoding = make_recipe(recipe).encoding if recipe else self._choose(ranker).encoding
-        return Embedder(self.database, encoding or make_recipe().encoding, progress).embed(self.corpus.texts())
-
-    def unembedded(self, ranker: str | None = None) -> int:
-        """Count the texts that a ranker has yet to have embedded."""
-        return self._rankers.unembedded(self._choose(ranker).encoding)
-
     def status(self) -> Status:
         """Count what the workspace holds."""
-        return self.corpus.status()
+        return load_status(self.database, self.corpus)
 
-    def candidate(self, candidate_id: str) -> Candidate:
-        """Return one person, with the résumé as imported and as the rankers read it."""
-        return load_candidate(self.database, candidate_id)
+    def attention(self) -> pd.DataFrame:
+        """List what needs attention, each with its reason and a way to fix it."""
+        return needing_attention(self.database, self.corpus)
+
+    def dismiss_problems(self) -> None:
+        """Stop listing the files that gave trouble."""
+        dismiss_problems(self.database)
+
+    def jobs(self) -> pd.DataFrame:
+        """List the jobs by ID with their counts of applicants, those with unread ones first."""
+        return job_overview(self.database, self.corpus)
+
+    def embed(self, recipe: str | None = None, *, ranker: str | None = None, progress: Progress = silent) -> int:
+        """Embed what a recipe lacks, or else what a ranker does, and return how many texts that was."""
+        encoding = make_recipe(recipe).encoding if recipe else self._choose(ranker).encoding
+        return prepare(self.database, lambda: self.corpus, encoding or make_recipe().encoding, progress)
+
+    def unembedded(self, ranker: str | None = None) -> set[str]:
+        """Return the digests of the texts that a ranker has yet to have embedded."""
+        encoding = self._choose(ranker).encoding
+        return self._rankers().missing(encoding) if encoding else set()
 
     # Training
 
@@ -108,19 +137,27 @@ class Workspace:
         recipe: str = DEFAULT_RECIPE,
         settings: Mapping[str, Any] | None = None,
         *,
-        device: str | None = None,
+        warm: bool = False,
         resume: str | None = None,
+        device: str | None = None,
         progress: Progress = silent,
     ) -> list[Run]:
-        """Train heads under a recipe with some settings changed, or `resume` a stopped run and its fellows."""
+        """Train heads with some settings changed, `warm` from the last run; or `resume` a stopped run."""
+        trainings = Trainings(self.database, self.corpus)
         if resume:
-            return resume_training(self._rankers, resume, device, progress)
-        return start_training(self._rankers, heads, make_recipe(recipe, settings), device, progress)
+            return trainings.resume(resume, device, progress)
+        return trainings.start(heads, trainings.plan(heads, recipe, settings or {}, warm), device, progress)
 
-    def train_in_background(self, heads: Sequence[str], recipe: str, settings: Mapping[str, Any]) -> None:
+    def train_in_background(
+        self, heads: Sequence[str], recipe: str, settings: Mapping[str, Any], warm: bool = False
+    ) -> None:
         """Refuse at once what `train` would refuse, and hand the rest to a worker."""
-        check_training(self.corpus, heads, make_recipe(recipe, settings))
-        self.tasks.submit("train", heads=list(heads), recipe=recipe, settings=dict(settings))
+        Trainings(self.database, self.corpus).plan(heads, recipe, settings, warm)
+        self.tasks.submit("train", heads=list(heads), recipe=recipe, settings=dict(settings), warm=warm)
+
+    def training_advice(self) -> str:
+        """Say why it is time to train, or nothing if it is not."""
+        return Trainings(self.database, self.corpus).advice()
 
     def device(self) -> Device:
         """Return the device that work runs on, with advice if a graphics card is going unused."""
@@ -139,11 +176,11 @@ class Workspace:
     def ranker(self) -> str:
         """Return the ranker that is used when none is named: the chosen run while it exists, or else best."""
         chosen = get_setting(self.database, "ranker", "best")
-        return chosen if chosen in self.rankers() else "best"
+        return chosen if chosen in BUILT_IN or chosen in self.rankers() else "best"
 
     def rankers(self) -> list[str]:
         """Name the rankers that can be used now."""
-        return ["best", "keywords", "backbone", *(run.run_id for run in self._runs.finished())]
+        return [*BUILT_IN, *(run.run_id for run in self._runs.finished())]
 
     def use_ranker(self, ranker: str) -> None:
         """Choose the ranker that is used when none is named."""
@@ -154,9 +191,8 @@ class Workspace:
         return Job(job_id, **advert_record(text))
 
     def advert_file(self, path: PathLike) -> Job:
-        """Make such a job from a text or HTML file."""
-        path = Path(path)
-        return self.advert(decode(path.name, read_file(path)), path.stem)
+        """Make such a job from a document."""
+        return self.advert(advert_in(Path(path)), Path(path).stem)
 
     def rank(
         self,
@@ -165,22 +201,24 @@ class Workspace:
         pool: str | None = None,
         top: int = 0,
         ranker: str | None = None,
+        filters: Filters | None = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
-        """Rank for a job's ID, for an `advert`, or with None for every job.
+        """Rank for a job's ID, for an `advert`, or with None for every job. `top=0` means everyone.
 
-        `pool` is 'applicants' or 'all'; by default the applicants of a stored job. `top=0` means everyone.
+        `pool` is 'applicants', 'others' or 'all'; by default a stored job's applicants, and everyone for an advert.
         """
-        return shortlists(self._rankers, self._choose(ranker), job, pool, top, progress)
+        return ranked(self._rankers(), self._choose(ranker), job, pool, top, filters or Filters(), progress)
 
-    def _choose(self, ranker: str | None) -> Choice:
-        return choose(ranker or self.ranker(), self._runs.finished())
+    def search(self, query: str, top: int = 20, progress: Progress = silent) -> pd.DataFrame:
+        """Find people by name, email or ID, and then by what their résumés say."""
+        return search(self.people, self._choose("best"), query, top, progress)
 
     # Comparing
 
     def evaluate(self, run_id: str | None = None, progress: Progress = silent) -> Evaluation:
         """Compare the rankers on a run's test set; by default the latest that holds out whole jobs."""
-        rankers = self._rankers
+        rankers = self._rankers()
         return evaluate(rankers, hold_out(rankers.corpus, self._runs.finished(), run_id), progress)
 
     def project(
@@ -192,3 +230,11 @@ class Workspace:
     def cached_projection(self, run_id: str, method: str, scope: str) -> pd.DataFrame | None:
         """Return such a map only if it is cached."""
         return Maps(self.database, self.corpus).cached(run_id, method, scope)
+
+    def _choose(self, ranker: str | None) -> Choice:
+        return choose(ranker or self.ranker(), self._runs.finished())
+
+    def _rankers(self) -> Rankers:
+        if self._cached is None or self._cached.corpus.revision != current_revision(self.database):
+            self._cached = Rankers(self.database, load_corpus(self.database))
+        return self._cached

@@ -1,5 +1,7 @@
 """Which head is best, and did training help at all?"""
 
+from functools import partial
+
 import streamlit as st
 
 from matcher.analysis.evaluation import GROUPS
@@ -7,13 +9,13 @@ from matcher.analysis.tables import curves, overview, paper_tables
 from matcher.ui.charts import learning_curves, quality_bars, show
 from matcher.ui.pickers import pick_job, pick_pool, pick_runs
 from matcher.ui.reading import listing
-from matcher.ui.shell import link_to, nothing_yet, open_workspace, plain_errors, remember, title
+from matcher.ui.shell import guarded, link_to, nothing_yet, open_workspace, plain_errors, remember, title
 from matcher.ui.tasks import await_work
 from matcher.ui.text import ranker_label
 
 workspace = open_workspace()
 title("Compare")
-if workspace.corpus.outcomes.empty:
+if workspace.corpus.outcomes.empty and not workspace.runs():
     nothing_yet("Rankers are compared on who was really hired. Import some past applications.", "import")
 runs = workspace.runs()
 finished = [run for run in runs if run.state == "finished"]
@@ -55,7 +57,7 @@ def quality() -> None:
 
 
 def shortlists() -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         job_id = pick_job()
         pool = pick_pool(job_id)
         chosen = pick_runs(finished, most=4)
@@ -66,7 +68,9 @@ def shortlists() -> None:
                 st.caption("Waiting for the language model to read the new texts.")
                 workspace.tasks.ensure("embed", {"ranker": run.run_id})
                 continue
-            st.dataframe(listing(workspace.rank(job_id, pool=pool, top=20, ranker=run.run_id)), hide_index=True)
+            rank = partial(workspace.rank, job_id, pool=pool, top=20, ranker=run.run_id)
+            top = remember(f"top-{run.run_id}", (workspace.version(), job_id, pool), lambda _: rank())  # noqa: B023
+            st.dataframe(listing(top), hide_index=True)
 
 
 def learning() -> None:
@@ -93,7 +97,10 @@ def manage() -> None:
             "Rank with", rankers, rankers.index(workspace.ranker()), format_func=ranker_label, width=280
         )
         st.button(
-            "Use this ranker", on_click=workspace.use_ranker, args=[ranker], disabled=ranker == workspace.ranker()
+            "Use this ranker",
+            on_click=guarded(workspace.use_ranker),
+            args=[ranker],
+            disabled=ranker == workspace.ranker(),
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         doomed = st.selectbox("Delete a run", [run.run_id for run in runs], None, format_func=ranker_label, width=280)

@@ -3,72 +3,71 @@
 import streamlit as st
 
 from matcher.outcomes import MEANINGS
-from matcher.ui.shell import link_to, offer_sample, open_workspace, plain_errors, progress_bar, remember, title
+from matcher.ui.shell import guarded, link_to, offer_sample, open_workspace, title
 from matcher.ui.tasks import await_work
 from matcher.ui.text import inert
+from matcher.ui.uploads import review_uploads
 
-LAYOUTS = """
-Use one table with a row for each application, or separate tables in any order. IDs are your own.
-
-| Table | Columns |
-|---|---|
-| Jobs | `job_id`, `job_title`, `job_description` |
-| Candidates | `candidate_id`, `candidate_name`, `candidate_resume` |
-| Applications | `job_id`, `candidate_id`, `label`, and `applied_on` if you have it |
-
-A `label` is `positive` (hired), `soft_positive` (advanced), `soft_negative` (rejected early), or empty while there
-is no outcome. Texts may be HTML.
-"""
+DUPLICATES_AT_ONCE = 5
 
 workspace = open_workspace()
 title("Import")
 
-uploads_key = f"uploads-{st.session_state.get('imports', 0)}"  # a new key empties the uploader
-uploads = st.file_uploader("Exports, as CSV or TSV", accept_multiple_files=True, key=uploads_key)
-with st.expander("Which columns does Matcher need?"):
-    st.markdown(LAYOUTS)
-
+round_number = st.session_state.setdefault("imports", 0)  # a new key empties an uploader
+files, folder = st.columns([3, 2])
+uploads = [
+    *files.file_uploader(
+        "Exports (CSV, Excel, JSON), CVs, adverts or ZIPs", accept_multiple_files=True, key=f"files-{round_number}"
+    ),
+    *folder.file_uploader("Or a whole folder", accept_multiple_files="directory", key=f"folder-{round_number}"),
+]
 if uploads:
-    with plain_errors():
-        files = [(upload.name, upload.getvalue()) for upload in uploads]
-        batch = remember("batch", [upload.file_id for upload in uploads], lambda _: workspace.read(files))
-        st.subheader(
-            f"Found {len(batch.jobs):,} jobs, {len(batch.candidates):,} candidates "
-            f"and {len(batch.applications):,} applications",
-            anchor=False,
-        )
-        st.write(" · ".join(f"{MEANINGS[outcome]}: {count:,}" for outcome, count in batch.outcome_counts().items()))
-        for note in batch.notes:
-            st.warning(inert(note))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            confirmed = st.button("Import", type="primary")
-            test_set = st.checkbox("Keep these outcomes as the test set", help="Training will never see them.")
-        if confirmed:
-            with progress_bar() as progress:
-                st.session_state["report"] = workspace.import_batch(batch, test_set=test_set, progress=progress)
-            workspace.tasks.submit("embed")
-            st.session_state["imports"] = st.session_state.get("imports", 0) + 1
-            st.rerun()
-        for name, rows in batch.previews:
-            st.text(f"First rows of {name}")
-            st.dataframe(rows, height=215)
+    if report := review_uploads(uploads):
+        workspace.tasks.submit("embed")
+        st.session_state.update(report=report, imports=round_number + 1)
+        st.rerun()
     st.stop()
 
-st.session_state.pop("batch", None)
-if report := st.session_state.get("report"):
-    st.success("Imported. " + " ".join(report.lines()), icon=":material/check:")
-    for note in report.notes:
+st.session_state.update(delivery=None, batch=None)  # let go of the files
+if report := st.session_state.pop("report", None):
+    st.session_state["imported"] = workspace.corpus.revision, report.lines(), report.notes
+revision, lines, notes = st.session_state.get("imported", (None, [], []))
+if revision == workspace.corpus.revision:
+    st.success("Imported. " + " ".join(lines), icon=":material/check:")
+    for note in notes:
         st.warning(inert(note))
 
 status = workspace.status()
 if not status.jobs + status.candidates:
+    st.write("Bring a spreadsheet from your applicant tracking system, a folder of CVs, or both together.")
     offer_sample()
     st.stop()
 
-st.subheader("In this workspace", anchor=False)
 if workspace.unembedded():
     st.caption("The language model reads each text once. You can leave this screen, or close the tab.")
     await_work("embed", {"ranker": workspace.ranker()})
+
+if status.needs_attention:
+    st.subheader(f"Needing attention: {status.needs_attention:,}", anchor=False)
+    attention = workspace.attention()
+    shown = {"Who": attention["candidate_id"] + attention["job_id"], "File": attention["path"]}
+    st.dataframe(shown | {"Why": attention["reason"], "What to do": attention["fix"]}, hide_index=True)
+    st.button(
+        "I have seen these", on_click=guarded(workspace.dismiss_problems), help="People with no résumé stay listed."
+    )
+
+people = workspace.people
+if len(duplicates := people.duplicates()):
+    st.subheader(f"Likely duplicates: {len(duplicates):,}", anchor=False)
+    for kept, name, other, other_name, reason in duplicates.head(DUPLICATES_AT_ONCE).to_numpy():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{reason}: {name} ({kept}) and {other_name} ({other})", width="stretch")
+            st.button("Merge", f"merge-{kept}-{other}", on_click=guarded(people.merge), args=[kept, other])
+            st.button(
+                "Different people", f"apart-{kept}-{other}", on_click=guarded(people.keep_apart), args=[kept, other]
+            )
+
+st.subheader("In this workspace", anchor=False)
 for column, name in zip(st.columns(4), ["jobs", "candidates", "applications", "outcomes"], strict=True):
     column.metric(name.capitalize(), f"{getattr(status, name):,}", border=True)
 counts = {
@@ -78,9 +77,17 @@ counts = {
 }
 for column, ((kind, unit), found) in zip(st.columns(3), counts.items(), strict=True):
     column.dataframe({kind: list(found), unit: list(found.values())}, hide_index=True)
-if status.needs_attention:
-    st.warning(f"These {status.needs_attention:,} cannot be ranked until you import their description or résumé.")
-    st.dataframe(workspace.corpus.without_text(), hide_index=True)
+
+with st.expander("Merge two people, or undo a merge"):
+    with st.form("merge", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        kept, other = st.text_input("ID to keep").strip(), st.text_input("ID to merge into it").strip()
+        if st.form_submit_button("Merge them"):
+            people.merge(kept, other)
+            st.rerun()
+    if merged := workspace.corpus.merged:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            other = st.selectbox("Merged so far", list(merged), format_func=lambda key: f"{key} into {merged[key]}")
+            st.button("Undo this merge", on_click=guarded(people.unmerge), args=[other])
 with st.container(horizontal=True):
     link_to("shortlist")
     link_to("train")

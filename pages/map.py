@@ -3,54 +3,106 @@
 import pandas as pd
 import streamlit as st
 
+from matcher.analysis.neighbourhood import PEOPLE
 from matcher.analysis.projections import METHODS, SCOPES
-from matcher.ui.charts import CONFIG, triplet_map
-from matcher.ui.pickers import job_labels, pick_runs
-from matcher.ui.shell import nothing_yet, open_workspace, title
+from matcher.ui.charts import CONFIG, pool_map, triplet_map
+from matcher.ui.pickers import job_labels, pick_job, pick_runs
+from matcher.ui.shell import nothing_yet, open_shortlist, open_workspace, remember, title
 from matcher.ui.tasks import await_work
 from matcher.ui.text import ranker_label
-
-LISTED = {"role": "Role", "name": "Name", "candidate_id": "Candidate ID", "title": "Job", "job_id": "Job ID"}
+from matcher.ui.worklist import is_blind, names
 
 workspace = open_workspace()
 title("Map")
+if workspace.corpus.jobs.empty or workspace.corpus.candidates.empty:
+    nothing_yet("The map shows where people sit around a job. Import some of each.", "import")
 finished = [run for run in workspace.runs() if run.state == "finished"]
-if not finished:
-    nothing_yet("The map shows where a trained head puts jobs and people. Train one first.", "train")
-st.write("A head that has learned puts matches (green) near their job (blue), and non-matches (red) elsewhere.")
 
-with st.container(horizontal=True):
-    runs = pick_runs(finished, most=3)
-    method = st.segmented_control(
-        "Method", list(METHODS), default="tsne", format_func=METHODS.__getitem__, required=True
+
+def lassoed(figure: object, points: pd.DataFrame, key: str) -> pd.DataFrame:
+    chart = st.plotly_chart(figure, key=f"{key}-{workspace.corpus.revision}", on_select="rerun", config=CONFIG)
+    return points.loc[[point["customdata"] for point in chart["selection"]["points"]]]
+
+
+def list_people(points: pd.DataFrame, columns: list[str], job_id: str | None) -> None:
+    """List chosen points. A person can be opened, and with a job, all can join its shortlist."""
+    if points.empty:
+        st.caption("Hover over a point to name it. Drag a lasso around points to list them here.")
+        return
+    people = points[points["candidate_id"] != ""]
+    st.markdown(f"**Selected: {len(points):,}.** Click someone to open them.")
+    if job_id and len(people) and st.button("Add them to this job's shortlist", icon=":material/star:"):
+        desk = workspace.desk(job_id)
+        for candidate_id in people["candidate_id"].unique():
+            desk.decide(candidate_id, "shortlist")
+        st.success("They are on the shortlist.")
+    rows = (
+        points[columns].assign(who=pd.Series(names(people), people.index, dtype=object))[["who", *columns]].fillna("")
     )
-    scope = st.selectbox("Show", list(SCOPES), format_func=SCOPES.__getitem__, width=220)
+    key = f"chosen-{hash(tuple(points['candidate_id']))}"
+    table = st.dataframe(rows, hide_index=True, key=key, on_select="rerun", selection_mode="single-cell")
+    for row, _ in table["selection"]["cells"]:
+        point = points.iloc[row]
+        open_shortlist(point["job_id"], point["candidate_id"], "all")
 
-maps = {run.run_id: workspace.cached_projection(run.run_id, method, scope) for run in runs}
-drawn = {run_id: points for run_id, points in maps.items() if points is not None}
-with st.container():
-    if missing := [run_id for run_id in maps if run_id not in drawn]:
-        await_work("project", *({"run_id": run_id, "method": method, "scope": scope} for run_id in missing))
-if not drawn:
-    st.stop()
 
-on_map = {job_id for points in drawn.values() for job_id in points["job_id"]}
-labels = {job_id: label for job_id, label in job_labels().items() if job_id in on_map}
-job_id = st.selectbox("Light up a job's candidates", list(labels), None, format_func=labels.__getitem__)
+def around_a_job() -> None:
+    job_id = pick_job()
+    desk = workspace.desk(job_id)
+    if desk.waiting_for(workspace.unembedded("best"), "all"):
+        st.info("The map will appear once the language model has read everything.")
+        await_work("embed", {"ranker": "best"})
+        return
+    with st.spinner("Drawing the map"):
+        points = remember(
+            "pool-map",
+            (workspace.version(), job_id),
+            lambda _: desk.neighbourhood(workspace.rank(job_id, pool="all", top=PEOPLE, ranker="best")),
+        )
+    left, right = st.columns([5, 2])
+    with left:
+        st.caption(f"The {len(points) - 1} people nearest the job (the diamond). Filled dots applied for it.")
+        chosen = lassoed(pool_map(points.assign(name=names(points))), points, f"pool-{job_id}")
+    with right:
+        list_people(chosen[chosen["candidate_id"] != ""], ["rank", "cluster"], job_id)
 
-lassoed = []
-for column, (run_id, points) in zip(st.columns(len(maps), border=True), drawn.items(), strict=False):
-    column.markdown(f"**{ranker_label(run_id)}**")
-    key = f"map-{run_id}-{method}-{scope}-{job_id}-{workspace.corpus.revision}"
-    chart = column.plotly_chart(triplet_map(points, job_id), key=key, on_select="rerun", config=CONFIG)
-    lassoed.append(points.loc[[point["customdata"] for point in chart["selection"]["points"]]])
 
-listed = pd.concat(lassoed)
-if listed.empty and job_id:
-    listed = pd.concat(points[points["job_id"] == job_id] for points in drawn.values())
-if listed.empty:
-    st.caption("Hover over a point to name it. Drag a lasso around points to list them here.")
-else:
-    listed = listed[list(LISTED)].drop_duplicates()
-    st.subheader(f"Selected: {len(listed):,}", anchor=False)
-    st.dataframe(listed.rename(columns=LISTED), hide_index=True)
+def triplets() -> None:
+    with st.container(horizontal=True):
+        runs = pick_runs(finished, most=3)
+        method = st.segmented_control(
+            "Method", list(METHODS), default="tsne", format_func=METHODS.__getitem__, required=True
+        )
+        scope = st.selectbox("Show", list(SCOPES), format_func=SCOPES.__getitem__, width=150)
+        maps = {run.run_id: workspace.cached_projection(run.run_id, method, scope) for run in runs}
+        drawn = {run_id: points for run_id, points in maps.items() if points is not None}
+        on_map = {job_id for points in drawn.values() for job_id in points["job_id"]}
+        labels = {job_id: label for job_id, label in job_labels().items() if job_id in on_map}
+        job_id = st.selectbox("Light up a job's candidates", list(labels), None, format_func=labels.__getitem__)
+    with st.container():
+        if missing := [run_id for run_id in maps if run_id not in drawn]:
+            await_work("project", *({"run_id": run_id, "method": method, "scope": scope} for run_id in missing))
+    if not drawn:
+        return
+    st.caption("A head that has learned puts matches (green) near their job (blue), and non-matches (red) elsewhere.")
+    chosen = []
+    for column, (run_id, points) in zip(st.columns(len(maps), border=True), drawn.items(), strict=False):
+        with column:
+            st.markdown(f"**{ranker_label(run_id)}**")
+            figure = triplet_map(points.assign(name=names(points)), job_id, with_ids=not is_blind())
+            chosen.append(lassoed(figure, points, f"map-{run_id}-{method}-{scope}-{job_id}"))
+    listed = pd.concat(chosen)
+    if listed.empty and job_id:
+        listed = pd.concat(points[points["job_id"] == job_id] for points in drawn.values())
+    list_people(
+        listed.drop_duplicates(["job_id", "candidate_id", "role"], ignore_index=True),
+        ["role", "title", "job_id"],
+        job_id,
+    )
+
+
+views = {"Around a job": around_a_job} | ({"What the heads learned": triplets} if finished else {})
+for tab, view in zip(st.tabs(list(views), key="map-view", on_change="rerun"), views.values(), strict=True):
+    if tab.open:
+        with tab:
+            view()

@@ -1,68 +1,131 @@
-"""Whom should I read first for this job?"""
+"""Whom should I read first for this job, and why?"""
 
 import streamlit as st
 
-from matcher.ranking.shortlists import to_csv
-from matcher.ui.pickers import pick_job, pick_pool
+from matcher.ui.jobs import edit_job, job_board
+from matcher.ui.person import offer_files
+from matcher.ui.pickers import pick_pool
 from matcher.ui.reading import read_through
-from matcher.ui.shell import link_to, offer_sample, open_workspace, remember, title
+from matcher.ui.shell import guarded, link_to, offer_sample, open_workspace, progress_bar, title
 from matcher.ui.tasks import await_work
 from matcher.ui.text import inert, ranker_label
+from matcher.ui.toolbar import apply_filters, edit_requirements, offer_handover, pick_filters, side_by_side
+from matcher.ui.worklist import Worklist, is_blind, names
 
 workspace = open_workspace()
-corpus = workspace.corpus
-title("Shortlist")
+corpus, link = workspace.corpus, st.query_params
+job = st.session_state.get("pasted") if "pasted" in link else link.get("job")
 
-if corpus.candidates.empty:
-    st.write("Matcher ranks résumés for a job, on this computer. Import your own, or look around with a sample.")
-    if not len(corpus.all_jobs) + len(corpus.all_candidates):
+if job is None:
+    title("Jobs")
+    if len(corpus.all_jobs) + len(corpus.all_candidates):
+        job_board()
+    else:
+        st.write("Matcher ranks résumés for a job, on this computer. Import your own, or look around with a sample.")
+        link_to("import")
         offer_sample()
-    link_to("import")
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    sources = ["Imported job", "Pasted advert"] if len(corpus.jobs) else ["Pasted advert"]
-    pasting = st.segmented_control("For", sources, default=sources[0], required=True) == "Pasted advert"
-    job_id = None if pasting else pick_job()
-    pool = "all" if job_id is None else pick_pool(job_id)
-    rankers = workspace.rankers()
-    ranker = st.selectbox("Ranker", rankers, rankers.index(workspace.ranker()), format_func=ranker_label, width=220)
-    actions = st.container(horizontal=True, width="content")
+if isinstance(job, str) and job in corpus.all_jobs.index.difference(corpus.jobs.index):
+    title(f"Job {job}")
+    st.info("This job has applicants but no advert yet.")
+    if st.button("Write its advert", type="primary"):
+        edit_job(job)
+    st.stop()
 
-if job_id is None:
-    with st.form("advert", border=False):
-        advert = st.text_area("Job advert, with its title on the first line", key="advert-text", height=120)
-        st.form_submit_button("Rank everyone", type="primary")
-    if not advert.strip():
-        st.stop()
-job = workspace.advert(advert) if job_id is None else corpus.job(job_id)
+desk = workspace.desk(job)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.button("All jobs", icon=":material/arrow_back:", type="tertiary", on_click=link.clear)
+    title(desk.job.title[:70] or desk.job.job_id)
+    st.toggle("Blind review", key="blind", persist_state="session")
 
-with st.container():
-    if workspace.unembedded(ranker):
-        st.badge("Provisional: ranked by keywords until the language model has read everything", color="blue")
-        await_work("embed", {"ranker": ranker})
-        ranker = "keywords"
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    pool = pick_pool(desk.job.job_id, link.get("pool")) if desk.stored else "all"
+    with st.popover("Filters", icon=":material/filter_list:"):
+        filters = pick_filters(desk)
+    tools = st.container(horizontal=True, gap="xsmall")
+    with st.popover("Job"):
+        rankers = workspace.rankers()
+        ranker = st.selectbox("Ranker", rankers, rankers.index(workspace.ranker()), format_func=ranker_label)
+        if desk.stored:
+            with st.container(horizontal=True):
+                if st.button("Edit the advert"):
+                    edit_job(desk.job.job_id)
+                closed = desk.is_closed()
+                st.button(
+                    "Reopen the job" if closed else "Close the job", on_click=guarded(desk.close), args=[not closed]
+                )
+            offer_files(desk.originals())
+        st.text(desk.job.text)
 
-shortlist = remember(
-    "shortlist",
-    (workspace.version(), job, pool, ranker),
-    lambda progress: workspace.rank(job_id or job, pool=pool, ranker=ranker, progress=progress),
-)
-with actions:
-    with st.popover("Advert"):
-        st.text(job.text)
-    st.download_button(
-        "Download",
-        lambda: to_csv(shortlist).encode("utf-8-sig"),  # Excel needs the byte order mark
-        "shortlist.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
-
-if shortlist.empty:
-    st.info("Nobody with a résumé has applied for this job. Choose Everyone to search all your candidates.")
+notices = st.container(horizontal=True, vertical_alignment="center")
+unembedded = workspace.unembedded(ranker)
+provisional = desk.waiting_for(unembedded, pool)
+asked, stamp = (desk.job, pool, ranker), (workspace.version(), provisional, bool(unembedded))
+work: Worklist | None = st.session_state.get("worklist")
+if work and work.asked == asked and work.stamp != stamp and work.touched:
+    outdated = notices.button("A newer ranking is ready: show it", icon=":material/refresh:", type="primary")
 else:
-    read_through(shortlist)
-if unread := corpus.unread(job_id if pool == "applicants" else None):
-    st.warning(f"Not ranked, as they have no résumé yet ({len(unread):,}): {inert(', '.join(unread[:20]))}")
+    outdated = work is not None and work.stamp != stamp
+if work is None or work.asked != asked or outdated:
+    with notices, progress_bar() as progress:
+        table = workspace.rank(job, pool=pool, ranker="keywords" if provisional else ranker, progress=progress)
+    work = st.session_state["worklist"] = Worklist(desk, table, asked, stamp)
+    work.current = link.get("person", "") if work.asked != st.session_state.get("linked") else ""
+    st.session_state["linked"] = asked
+    if desk.stored:
+        desk.mark_seen()
+        link["pool"] = pool
+elif link.get("person", work.current) != work.current and not work.touched:
+    work.current = link["person"]
+
+with notices:
+    if "part_keywords" in work.table and ranker != "keywords":
+        st.badge("Provisional: ranked by keywords until the language model has read these résumés", color="blue")
+    if unembedded:
+        with st.container():
+            await_work(
+                "embed",
+                {"ranker": ranker},
+                rerun_when=lambda: provisional and not desk.waiting_for(workspace.unembedded(ranker), pool),
+            )
+    work.show(desk, apply_filters(work, desk, filters))
+    if "teaches" in work.shown:
+        st.caption("Your view of these would teach the most:", width="content")
+        asking = work.shown[work.shown["teaches"]]
+        for row, name in zip(asking.index, names(asking), strict=True):
+            st.button(inert(name), f"teaches-{row}", on_click=guarded(work.go_to), args=[row], type="tertiary")
+
+with tools:
+    if desk.stored and st.button("Requirements", icon=":material/checklist:"):
+        edit_requirements(desk)
+    if len(work.shown) > 1 and st.button("Side by side", icon=":material/view_column:"):
+        side_by_side(work)
+    if desk.stored and len(work.shown):
+        st.button(
+            "Re-rank the unread",
+            icon=":material/low_priority:",
+            on_click=guarded(work.rerank),
+            disabled=provisional,
+            help="Moves up the people who resemble those you shortlisted.",
+        )
+    with st.popover("Hand over", icon=":material/send:"):
+        offer_handover(work)
+
+if len(work.shown):
+    read_through(work)
+elif work.table.empty:
+    st.info("There is nobody with a résumé here. Choose Everyone, or import CVs for this job.")
+    link_to("import")
+else:
+    st.info("The filters hide everyone.")
+
+if unread := corpus.unread(desk.job.job_id if pool == "applicants" else None):
+    with st.expander(f"Unread CVs, which could not be ranked: {len(unread):,}", expanded=pool == "applicants"):
+        problems = (
+            workspace.attention()
+            .query("candidate_id in @unread")
+            .join(corpus.all_candidates["name"], on="candidate_id")
+        )
+        columns = {"Candidate": names(problems), "Why": problems["reason"], "What to do": problems["fix"]}
+        st.dataframe(columns | ({} if is_blind() else {"File": problems["path"]}), hide_index=True)

@@ -16,8 +16,8 @@ RECIPES = {"tuned": "Tuned (recommended)", "paper": "Paper, as published"}
 
 workspace = open_workspace()
 title("Train")
-outcomes = len(workspace.corpus.outcomes)
-if not outcomes:
+advice = workspace.training_advice()
+if workspace.corpus.outcomes.empty and not advice and not workspace.runs():
     nothing_yet("Training learns from who was hired, advanced or rejected. Import some past applications.", "import")
 
 
@@ -46,7 +46,7 @@ def show_live() -> None:
 
 
 device = remember("device", None, lambda _: workspace.device())
-st.write(f"Heads learn from your {outcomes:,} past outcomes, on this computer ({inert(device.description)}).")
+st.write(f"Heads learn from your past outcomes and decisions, on this computer ({inert(device.description)}). {advice}")
 if device.advice:
     st.warning(device.advice, icon=":material/memory:")
 
@@ -59,10 +59,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     start = st.button("Start training", type="primary", icon=":material/play_arrow:", disabled=busy)
 with st.expander("Settings"):
+    warm = st.checkbox(
+        "Start from the last run", help="Quicker after a few new outcomes.", disabled=not workspace.runs()
+    )
     settings = recipe_settings(recipe)
 if start:
     with plain_errors():
-        workspace.train_in_background(heads, recipe, settings)
+        workspace.train_in_background(heads, recipe, settings, warm)
         st.rerun()
 
 watch("train", also=show_live)
@@ -73,6 +76,7 @@ if not busy:
             st.rerun()
     if runs := latest_runs():
         if all(run.state == "finished" for run in runs):
-            st.success("Training is finished.", icon=":material/check:")
-            link_to("compare")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.badge("Training is finished", icon=":material/check:", color="green")
+                link_to("compare")
         show_runs(runs)

@@ -31,16 +31,17 @@ def test_paragraphs_keep_every_word_and_fit_the_limit(text, limit):
     assert max(count_words(segments)) <= limit
 
 
-def test_each_distinct_text_is_embedded_once(workspace, tiny_backbone, monkeypatch):
+def test_each_distinct_text_is_embedded_once(workspace, tiny_backbone, write, monkeypatch):
     seen, embed = [], Backbone.embed
     monkeypatch.setattr(Backbone, "embed", lambda self, texts, how: seen.extend(texts) or embed(self, texts, how))
+    workspace.import_files(write("people.csv", "candidate_id,resume\na,python\nb,java\nc,python\n"))
     embedder = Embedder(workspace.database, Encoding(str(tiny_backbone), Paragraphs(32)))
-    first = embedder.documents(["python", "java", "python"])
-    again = embedder.documents(["java", "python"])
+    digests = workspace.corpus.digests()
+    first, again = embedder.documents(digests), embedder.documents(digests[1:])
     assert seen.count("python") == seen.count("java") == 1
     np.testing.assert_array_equal(first.segments[1:], again.segments)
 
 
 def test_a_missing_model_is_explained(workspace, tmp_path):
     with pytest.raises(MatcherError, match="not a folder that holds"):
-        Embedder(workspace.database, Encoding(str(tmp_path), Paragraphs(32))).embed(["python"])
+        Embedder(workspace.database, Encoding(str(tmp_path), Paragraphs(32))).text("python")

@@ -9,9 +9,7 @@ from matcher.ranking.choices import Choice, choose, encoding_of
 from matcher.siamese.recipes import make_recipe
 from matcher.store.corpus import Corpus
 from matcher.store.runs import Run
-from matcher.training.dataset import split_outcomes
-
-PAIR = ["job_id", "candidate_id"]
+from matcher.training.dataset import PAIR, split_outcomes
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Holdout:
 
 def hold_out(corpus: Corpus, finished: list[Run], run_id: str | None) -> Holdout:
     """Use a run's test set: by default the latest of whole jobs, or a fresh one before any training."""
-    if corpus.outcomes.empty:
+    if corpus.outcomes.empty and not finished:
         raise MatcherError("There are no outcomes to compare rankers on; import some past applications.")
     eligible = choose(run_id, finished).runs if run_id else finished
     run = min(eligible, key=lambda run: run.settings["split"] != "jobs", default=None)
@@ -49,7 +47,7 @@ def hold_out(corpus: Corpus, finished: list[Run], run_id: str | None) -> Holdout
 
 def _fresh_split(corpus: Corpus) -> pd.DataFrame:
     try:
-        return split_outcomes(corpus, make_recipe())
+        return split_outcomes(corpus, make_recipe(), corpus.outcomes)
     except MatcherError:  # too few to train on, so all can serve as the test
         return corpus.outcomes.assign(split="test")
 

@@ -66,7 +66,7 @@ def _project(corpus: Corpus, vectors: HeadVectors, method: str, scope: str) -> p
     if len(job_ids) + len(people) < MIN_POINTS:
         raise MatcherError("There are too few outcomes here to draw a map; choose all outcomes.")
     jobs, resumes = corpus.jobs.loc[job_ids], corpus.candidates.loc[people]
-    flat = _flatten(np.concatenate([vectors.of(jobs, "job"), vectors.of(resumes, "resume")]), method)
+    flat = flatten(np.concatenate([vectors.of(jobs, "job"), vectors.of(resumes, "resume")]), method)
     rows = np.where(
         is_job, job_ids.get_indexer(points["job_id"]), len(jobs) + people.get_indexer(points["candidate_id"])
     )
@@ -90,7 +90,8 @@ def _triplet_points(corpus: Corpus, split: pd.DataFrame, scope: str) -> pd.DataF
     return pd.concat(roles).drop_duplicates(ignore_index=True)
 
 
-def _flatten(vectors: Floats, method: str) -> Floats:
+def flatten(vectors: Floats, method: str) -> Floats:
+    """Return two coordinates for each vector."""
     flat: Floats
     if method == "tsne":
         from sklearn.manifold import TSNE

@@ -13,8 +13,11 @@ QUALITY = ["mrr", "pairwise_mrr", "loss", "positive_similarity", "negative_simil
 
 def overview(runs: list[Run]) -> pd.DataFrame:
     """Return a row for each run, finished or not."""
-    rows = [(r.run_id, r.recipe, r.settings["split"], r.state, r.created_at) for r in runs]
-    return pd.DataFrame(rows, columns=["run", "recipe", "held_out", "state", "started"])
+    rows = [
+        (r.run_id, r.recipe, r.settings["split"], r.state, r.created_at[:16].replace("T", " "), r.outdated)
+        for r in runs
+    ]
+    return pd.DataFrame(rows, columns=["run", "recipe", "held_out", "state", "started_utc", "needs_retraining"])
 
 
 def paper_tables(finished: list[Run]) -> dict[str, pd.DataFrame]:

@@ -23,11 +23,16 @@ class Backbone:
         self._model = model
         self._in_use = Lock()  # browser tabs are threads, and a tokenizer serves one at a time
 
-    def embed(self, texts: Sequence[str], segmenting: Segmenting) -> list[Floats]:
-        """Return a segments-by-width matrix for each text, encoding a repeated segment once."""
+    def cut(self, text: str, segmenting: Segmenting) -> list[str]:
+        """Return a text's segments."""
         with self._in_use:
             limit = (self._model.max_seq_length or 512) - len(self._model.tokenizer.encode(""))
-            documents = [segmenting.cut(text, self._count_tokens, limit) for text in texts]
+            return segmenting.cut(text, self._count_tokens, limit)
+
+    def embed(self, texts: Sequence[str], segmenting: Segmenting) -> list[Floats]:
+        """Return a segments-by-width matrix for each text, encoding a repeated segment once."""
+        documents = [self.cut(text, segmenting) for text in texts]
+        with self._in_use:
             distinct = list(dict.fromkeys(segment for document in documents for segment in document))
             batch_size = 16 if self._model.device.type == "cpu" else 128
             vectors = self._model.encode(distinct, batch_size=batch_size, show_progress_bar=False)

@@ -1,22 +1,26 @@
-"""Embed each distinct text once, and serve it from the workspace ever after."""
+"""Embed each distinct text once, and serve it from the workspace ever after. Texts are named by their digests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
-import pandas as pd
 from filelock import Timeout
 
 from matcher.arrays import Documents, Floats
 from matcher.encoding.segments import Encoding
+from matcher.errors import MatcherError
 from matcher.hardware import choose_device
 from matcher.intake.records import digest
 from matcher.progress import Progress, silent
+from matcher.store.corpus import load_texts
 from matcher.store.database import Database
 from matcher.store.vectors import load_vectors, save_vectors, stored_digests
 
-TEXTS_PER_SAVE, TEXTS_PER_LOAD = 24, 2000
+TEXTS_PER_SAVE = {"cpu": 32, "cuda": 1024}
+TEXTS_PER_LOAD = 2000
+SHORT_QUEUE = 400
 PADDING_TEXT = "[PAD]"
 
 
@@ -34,67 +38,71 @@ class Embedder:
         wanted = set(digests)
         return wanted - stored_digests(self.database, self.encoding.key, wanted)
 
-    def documents(self, texts: Iterable[str]) -> Documents:
-        """Return the texts' vectors in order, embedding what is missing."""
-        keyed = [(digest(text), text) for text in texts]
-        self._embed_missing(dict(keyed))
-        vectors = load_vectors(self.database, self.encoding.key, dict(keyed))
-        return Documents.of([vectors[key] for key, _ in keyed])
+    def documents(self, digests: Iterable[str]) -> Documents:
+        """Return the vectors of some stored texts, in order."""
+        digests = list(digests)
+        vectors = load_vectors(self.database, self.encoding.key, digests)
+        if missing := [key for key in digests if key not in vectors]:
+            self.embed(missing)
+            vectors |= load_vectors(self.database, self.encoding.key, missing)
+        if len(vectors) < len(set(digests)):
+            raise MatcherError("A résumé was changed or erased while it was being read; try again.")
+        return Documents.of([vectors[key] for key in digests])
 
-    def summaries(self, records: pd.DataFrame) -> tuple[Floats, Floats]:
-        """Return the mean and the first segment of each of some jobs or candidates, never holding all segments."""
-        means, firsts = [], []
-        for start in range(0, len(records), TEXTS_PER_LOAD):
-            documents = self.documents(records["text"].iloc[start : start + TEXTS_PER_LOAD])
+    def text(self, text: str) -> Documents:
+        """Return the vectors of a text that need not be stored, such as a pasted advert."""
+        if self.missing([key := digest(text)]):
+            save_vectors(self.database, self.encoding.key, self._encode({key: text}), any_text=True)
+        return self.documents([key])
+
+    def summaries(self, digests: Iterable[str]) -> tuple[Floats, Floats]:
+        """Return the mean and the first segment of each text, never holding all their segments at once."""
+        means, firsts, rest = [], [], iter(digests)
+        while some := list(islice(rest, TEXTS_PER_LOAD)):
+            documents = self.documents(some)
             means.append(documents.means())
             firsts.append(documents.segments[documents.starts])
         return np.concatenate(means), np.concatenate(firsts)
 
     def padding(self) -> Floats:
         """Return the vector with which the paper fills up short documents."""
-        vector: Floats = self.documents([PADDING_TEXT]).segments[0]
+        vector: Floats = self.text(PADDING_TEXT).segments[0]
         return vector
 
-    def embed(self, texts: Iterable[str]) -> int:
-        """Embed what is missing, saving as it goes, and return how many texts that was."""
-        return self._embed_missing({digest(text): text for text in texts})
-
-    def _embed_missing(self, texts: dict[str, str]) -> int:
-        missing = self.missing(texts)
-        queue = [(key, text) for key, text in texts.items() if key in missing]
-        if len(queue) > TEXTS_PER_SAVE:
-            self._embed_in_turn(queue)
-        elif queue:  # a pasted job must not wait behind a whole import
-            self.progress("Loading the language model", 0, 1)
-            self._save(queue)
-        return len(queue)
-
-    def _embed_in_turn(self, queue: list[tuple[str, str]]) -> None:
-        """Work through a long queue, or watch it shrink while another process does the same texts."""
+    def embed(self, digests: Iterable[str], urgent: Callable[[], Iterable[str]] = tuple) -> int:
+        """Embed what is missing, saving as it goes, and return how many texts that was. `urgent` jumps the queue."""
+        queue = self._still_missing(dict.fromkeys(digests))
         total = len(queue)
-        self.progress("Loading the language model", 0, 1)
-        while queue:
-            with (
-                suppress(Timeout),
-                self.database.locks.named(f"embed-{digest(self.encoding.key)}", timeout=1),
-            ):
-                queue = self._still_missing(queue)
-                for start in range(0, len(queue), TEXTS_PER_SAVE):
-                    self._save(queue[start : start + TEXTS_PER_SAVE])
-                    self.progress("Embedding", min(total, total - len(queue) + start + TEXTS_PER_SAVE), total)
-                return
+        if total:
+            self.progress("Loading the language model", 0, 1)
+        if total <= SHORT_QUEUE:  # one job's applicants must not wait behind a whole import
+            self._work_through(queue, total, urgent)
+        while queue:  # another process may be doing the same texts; if so, watch the queue shrink
+            with suppress(Timeout), self.database.locks.named(f"embed-{digest(self.encoding.key)}", timeout=1):
+                self._work_through(queue, total, urgent)
             queue = self._still_missing(queue)
             self.progress("Embedding", total - len(queue), total)
+        return total
 
-    def _still_missing(self, queue: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        missing = self.missing(key for key, _ in queue)
-        return [item for item in queue if item[0] in missing]
+    def _work_through(self, queue: dict[str, None], total: int, urgent: Callable[[], Iterable[str]]) -> None:
+        while queue:
+            size = TEXTS_PER_SAVE[choose_device(self.device).name.partition(":")[0]]
+            batch = [key for key in dict.fromkeys(urgent()) if key in queue][:size] or list(islice(queue, size))
+            if texts := load_texts(self.database, self.missing(batch)):
+                save_vectors(self.database, self.encoding.key, self._encode(texts))
+            if len(queue) == total:
+                self.padding()  # now, so that training never loads the backbone for that one word
+            for key in batch:
+                del queue[key]
+            self.progress("Embedding", total - len(queue), total)
 
-    def _save(self, batch: Sequence[tuple[str, str]]) -> None:
+    def _still_missing(self, queue: dict[str, None]) -> dict[str, None]:
+        missing = self.missing(queue)
+        return {key: None for key in queue if key in missing}
+
+    def _encode(self, texts: Mapping[str, str]) -> dict[str, Floats]:
         from matcher.encoding.backbone import load_backbone  # takes seconds to import
 
-        # The padding rides along, so that training never loads the backbone for that one word.
-        keys, texts = zip(*batch, (digest(PADDING_TEXT), PADDING_TEXT), strict=True)
         backbone = load_backbone(self.encoding.backbone, choose_device(self.device).name)
-        vectors = backbone.embed(texts, self.encoding.segmenting)
-        save_vectors(self.database, self.encoding.key, dict(zip(keys, vectors, strict=True)))
+        keys = sorted(texts)
+        return dict(zip(keys, backbone.embed([texts[key] for key in keys], self.encoding.segmenting), strict=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -11,10 +12,14 @@ from scipy.sparse import csr_array
 
 from matcher.arrays import Ints
 from matcher.encoding.segments import without_repeats
+from matcher.progress import Progress, silent
+from matcher.store.corpus import load_texts
 from matcher.store.database import Database
-from matcher.store.terms import load_terms, save_terms
+from matcher.store.terms import load_terms, save_terms, uncounted
 
 _WORD = re.compile(r"\w+[+#]*")  # keeps C, C++ and C# apart
+_NO_WORDS = np.zeros((0, 2), "<u4")
+TEXTS_PER_SAVE = 500
 
 
 def words(text: str) -> list[str]:
@@ -28,6 +33,15 @@ def count_terms(text: str) -> Ints:
     return np.array([[*map(crc32, map(str.encode, counts))], [*counts.values()]], "<u4").T
 
 
+def count_stored(database: Database, digests: Iterable[str], progress: Progress = silent) -> None:
+    """Count the words of those stored texts that have not been counted."""
+    queue = uncounted(database, digests)
+    for start in range(0, len(queue), TEXTS_PER_SAVE):
+        progress("Counting words", start, len(queue))
+        texts = load_texts(database, queue[start : start + TEXTS_PER_SAVE])
+        save_terms(database, {digest: count_terms(text) for digest, text in texts.items()})
+
+
 @dataclass(frozen=True)
 class TermTable:
     """How often each of some texts uses each word."""
@@ -38,13 +52,11 @@ class TermTable:
     @classmethod
     def of(cls, database: Database, records: pd.DataFrame, vocabulary: pd.Index | None = None) -> "TermTable":
         """Count the words of jobs or candidates: all of them, or those in another table's vocabulary."""
-        texts = dict(zip(records["digest"], records["text"], strict=True))
-        known = load_terms(database, texts)
-        if fresh := {digest: count_terms(text) for digest, text in texts.items() if digest not in known}:
-            save_terms(database, fresh)
-            known |= fresh
-        rows = [known[digest] for digest in records["digest"]]
-        checksums, counts = np.concatenate([*rows, np.zeros((0, 2), "<u4")]).T
+        digests = records["digest"].tolist()
+        count_stored(database, digests)
+        known = load_terms(database, digests)
+        rows = [known.get(digest, _NO_WORDS) for digest in digests]
+        checksums, counts = np.concatenate([*rows, _NO_WORDS]).T
         vocabulary = pd.Index(pd.unique(checksums)) if vocabulary is None else vocabulary
         columns, starts = vocabulary.get_indexer(pd.Index(checksums)), np.cumsum([0, *map(len, rows)], dtype=np.int32)
         entries = (counts * (columns >= 0)).astype(np.float32), columns.clip(0).astype(np.int32), starts

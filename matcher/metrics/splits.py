@@ -25,6 +25,7 @@ def split_by_row(
             f"Splitting by row needs {MIN_MATCHES} hired or advanced applicants among job titles with at "
             f"least {min_title_rows} outcomes, and there are {matches}; import more, or lower min_title_rows."
         )
+    common = common[~_was_trained(outcomes)[common.index]]
     if not outcomes["is_test"].any():
         split[_stratified_sample(common, test_share, seed)] = "test"
     split[_stratified_sample(common[split[common.index] == "train"], validation_share, seed)] = "validation"
@@ -40,18 +41,24 @@ def split_by_job(outcomes: pd.DataFrame, *, validation_share: float, test_share:
     split = _supplied_split(outcomes)
     jobs = outcomes[split == "train"].groupby("advert").agg(date=("applied_on", "max"), gain=("gain", "max"))
     jobs = jobs[jobs["gain"] > 0]
+    fresh = ~jobs.index.isin(outcomes.loc[_was_trained(outcomes), "advert"])
     if len(jobs) < MIN_JOBS:
         raise MatcherError(
             f"Holding out whole jobs needs {MIN_JOBS} jobs where somebody was hired or advanced, outside any "
             f"supplied test set, and there are {len(jobs)}; import more outcomes, or use the paper recipe."
         )
-    shuffled = jobs.iloc[np.random.default_rng(seed).permutation(len(jobs))]
+    shuffled = jobs[fresh].iloc[np.random.default_rng(seed).permutation(fresh.sum())]
     latest_first = shuffled.sort_values("date", ascending=False, kind="stable").index
     tests = 0 if outcomes["is_test"].any() else max(1, round(test_share * len(jobs)))
     validations = min(max(1, round(validation_share * len(jobs))), len(jobs) - tests - 1)
     split[outcomes["advert"].isin(latest_first[:tests])] = "test"
     split[outcomes["advert"].isin(latest_first[tests : tests + validations])] = "validation"
     return split
+
+
+def _was_trained(outcomes: pd.DataFrame) -> "pd.Series[bool]":
+    """Tell which rows the starting weights have learned from already. They cannot be held out."""
+    return outcomes["was_trained"] if "was_trained" in outcomes else pd.Series(False, outcomes.index)
 
 
 def _supplied_split(outcomes: pd.DataFrame) -> "pd.Series[str]":

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from matcher.arrays import Floats
 from matcher.ranking.base import Parts, Ranker, total
 from matcher.ranking.history import HISTORY_SIGNALS, History
 from matcher.ranking.signals import TextSignals
@@ -21,6 +22,10 @@ class Blend:
     def parts(self, job: Job) -> Parts:
         signals = self.signals(job)
         return {name: weight * signals[name] for name, weight in self.weights.items()}
+
+    def scores(self, job: Job) -> Floats:
+        """Return everyone's score."""
+        return total(self.parts(job))
 
     def signals(self, job: Job, *, count_reposts: bool = True) -> Parts:
         """Return the signals before they are weighted."""

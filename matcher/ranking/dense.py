@@ -1,6 +1,5 @@
 """Rankers that score by the cosine between one vector of the job and one of each résumé."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,14 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from matcher.arrays import Floats, unit
+from matcher.arrays import Documents, Floats, unit
 from matcher.encoding.embedder import TEXTS_PER_LOAD, Embedder
 from matcher.hardware import choose_device
+from matcher.intake.records import digest
 from matcher.ranking.base import Parts
 from matcher.siamese.recipes import Side, make_recipe
 from matcher.store.corpus import Corpus, Job
 from matcher.store.runs import Run
-from matcher.store.vectors import load_vectors, save_vectors
+from matcher.store.vectors import STORED_TYPE, load_vectors, save_vectors
 
 if TYPE_CHECKING:
     from matcher.siamese.heads import Head
@@ -26,10 +26,10 @@ class BackboneRanker:
 
     def __init__(self, corpus: Corpus, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._resumes = unit(embedder.summaries(corpus.candidates)[0])
+        self._resumes = unit(embedder.summaries(corpus.candidates["digest"])[0])
 
     def parts(self, job: Job) -> Parts:
-        return {"backbone": self._resumes @ unit(self._embedder.documents([job.text]).means())[0]}
+        return {"backbone": self._resumes @ unit(self._embedder.text(job.text).means())[0]}
 
 
 @dataclass(frozen=True)
@@ -40,30 +40,40 @@ class HeadVectors:
     embedder: Embedder
 
     def of(self, records: pd.DataFrame, side: Side) -> Floats:
-        """Return a unit vector for each of some jobs or candidates."""
-        known = self._cached(dict(zip(records["digest"], records["text"], strict=True)), side)
-        return unit(np.array([known[digest] for digest in records["digest"]], np.float32))
+        """Return a unit vector for each of some stored jobs or candidates."""
+        digests, key = records["digest"].tolist(), self.run.vector_key(side)
+        known = load_vectors(self.embedder.database, key, digests)
+        missing = [digest for digest in dict.fromkeys(digests) if digest not in known]
+        self.embedder.embed(missing)
+        for start in range(0, len(missing), TEXTS_PER_LOAD):
+            some = missing[start : start + TEXTS_PER_LOAD]
+            # Rounded as they will be stored, so that the next call agrees with this one.
+            vectors = self._encode(self.embedder.documents(some), side)[:, None].astype(STORED_TYPE)
+            fresh = dict(zip(some, vectors, strict=True))
+            save_vectors(self.embedder.database, key, fresh)
+            known |= fresh
+        return unit(np.array([known[digest][0] for digest in digests], np.float32))
 
     def of_job(self, job: Job) -> Floats:
-        """Return one job's unit vector."""
-        return unit(self._cached({job.digest: job.text}, "job")[job.digest].astype(np.float32))
+        """Return the unit vector of a job that is not stored."""
+        vector: Floats = self._encode(self.embedder.text(job.text), "job")[0]
+        return vector
 
-    def _cached(self, texts: Mapping[str, str], side: Side) -> dict[str, Floats]:
-        database, key = self.embedder.database, self.run.vector_key(side)
-        known = load_vectors(database, key, texts)
-        if missing := [digest for digest in texts if digest not in known]:
-            self.embedder.embed(texts[digest] for digest in missing)
-            for start in range(0, len(missing), TEXTS_PER_LOAD):
-                digests = missing[start : start + TEXTS_PER_LOAD]
-                vectors = self._encode([texts[digest] for digest in digests], side)
-                save_vectors(database, key, dict(zip(digests, vectors[:, None], strict=True)))
-            known |= load_vectors(database, key, missing)  # as stored, so that the next call agrees
-        return {digest: matrix[0] for digest, matrix in known.items()}
+    def attention(self, text: str) -> list[tuple[str, float]]:
+        """Return each segment of a résumé, with its share of the head's attention."""
+        import torch
 
-    def _encode(self, texts: list[str], side: Side) -> Floats:
+        from matcher.encoding.backbone import load_backbone
+
+        encoding = self.embedder.encoding
+        segments = load_backbone(encoding.backbone, self._device).cut(text, encoding.segmenting)
+        vectors = torch.as_tensor(self.embedder.documents([digest(text)]).segments, device=self._device)
+        return list(zip(segments, self._head.attention(vectors).tolist(), strict=True))
+
+    def _encode(self, documents: Documents, side: Side) -> Floats:
         from matcher.siamese.towers import Tower
 
-        return Tower(self.embedder.documents(texts), side, self._device).vectors(self._head)
+        return Tower(documents, side, self._device).vectors(self._head)
 
     @cached_property
     def _device(self) -> str:

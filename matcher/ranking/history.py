@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from matcher.arrays import Floats, Ints
 from matcher.ranking.base import Parts
 from matcher.ranking.overlap import cosines
 from matcher.ranking.signals import Query, TextSignals
@@ -33,3 +34,10 @@ class History:
         weights = np.where(itself, 0, likeness.clip(0) ** 2)
         own = self._gains @ (weights / (weights.sum() + PRIOR))
         return {"own": own, "peers": (overlap.resumes @ (overlap.resumes.T @ own) - own).clip(0)}
+
+    def company(self, job_id: str, decided: Ints, surprise: Floats) -> Floats:
+        """Lift the people who advanced for the past jobs that went the way of today's decisions."""
+        agreement = self._gains[decided].T @ surprise * (self._jobs != job_id)
+        lift: Floats = self._gains @ agreement.clip(0) ** 2
+        lift /= lift.std() + PRIOR
+        return lift

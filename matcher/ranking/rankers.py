@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from matcher.arrays import Ints
 from matcher.encoding.embedder import Embedder
 from matcher.encoding.segments import Encoding
 from matcher.encoding.terms import TermTable
@@ -17,10 +18,12 @@ from matcher.ranking.dense import BackboneRanker, HeadRanker, HeadVectors
 from matcher.ranking.history import History
 from matcher.ranking.keywords import Keywords
 from matcher.ranking.signals import TextSignals
-from matcher.store.corpus import Corpus
+from matcher.store.corpus import Corpus, Job
 from matcher.store.database import Database
 from matcher.store.runs import Run
+from matcher.store.terms import uncounted
 
+QUICK_TO_COUNT = 2000
 T = TypeVar("T")
 
 
@@ -30,29 +33,52 @@ class Rankers:
     def __init__(self, database: Database, corpus: Corpus) -> None:
         self.database, self.corpus = database, corpus
         self._built: dict[object, Any] = {}
-        self._complete: set[Encoding] = set()
+        self._complete: set[Encoding | None] = set()
 
-    def unembedded(self, encoding: Encoding | None) -> int:
-        """Count the texts that an encoding lacks."""
-        if encoding is None or encoding in self._complete:
-            return 0
-        missing = Embedder(self.database, encoding).missing(
-            [*self.corpus.jobs["digest"], *self.corpus.candidates["digest"]]
+    def missing(self, encoding: Encoding | None) -> set[str]:
+        """Return the digests that an encoding lacks or, with None, those whose words have not been counted."""
+        if encoding in self._complete:
+            return set()
+        digests = self.corpus.digests()
+        missing = (
+            Embedder(self.database, encoding).missing(digests) if encoding else set(uncounted(self.database, digests))
         )
         if not missing:
             self._complete.add(encoding)
-        return len(missing)
+        return missing
+
+    def covering(self, choice: Choice, job: Job, rows: Ints, progress: Progress) -> "Rankers":
+        """Read a job and some people now, and return rankers over all that has been read so far."""
+        missing = self.missing(choice.encoding)
+        if not missing or (choice.encoding is None and len(missing) < QUICK_TO_COUNT):
+            return self
+        needed = {job.digest, *self.corpus.candidates["digest"].iloc[rows]}
+        if choice.encoding:
+            Embedder(self.database, choice.encoding, progress).embed(sorted(needed & missing))
+        rest = missing - needed
+        return Rankers(self.database, self.corpus.without(rest)) if rest else self
 
     def get(self, choice: Choice, progress: Progress = silent) -> Ranker:
         """Return a ranker, first embedding whatever it lacks."""
         if choice.kind == "keywords":
             return self._once("keywords", lambda: Keywords(self._terms))
+        if choice.kind == "best":
+            return self.best(choice, progress)
         embedder = self._embedder(choice, progress)
         if choice.kind == "backbone":
             return self._once(choice.key, lambda: BackboneRanker(self.corpus, embedder))
-        if choice.kind == "head":
-            return self._head(choice.runs[0], embedder)
-        return self._once(choice.key, lambda: self.blend(choice, self.corpus.outcomes))
+        return self._head(choice.runs[0], embedder)
+
+    def best(self, choice: Choice, progress: Progress = silent) -> Blend:
+        """Return the blend, whose history is today's outcomes and the decisions that it was trained on."""
+
+        def build() -> Blend:
+            known = pd.concat(
+                [self.corpus.outcomes, *(self.corpus.readable(run.decisions()) for run in choice.runs[:1])]
+            )
+            return self.blend(choice, known.drop_duplicates(["job_id", "candidate_id"]), progress)
+
+        return self._once(choice.key, build)
 
     def blend(self, choice: Choice, outcomes: pd.DataFrame, progress: Progress = silent) -> Blend:
         """Return `best` as it would be if these were the only past outcomes."""
@@ -66,8 +92,8 @@ class Rankers:
 
     def _embedder(self, choice: Choice, progress: Progress) -> Embedder:
         assert choice.encoding is not None
-        if self.unembedded(choice.encoding):
-            Embedder(self.database, choice.encoding, progress).embed(self.corpus.texts())
+        if self.missing(choice.encoding):
+            Embedder(self.database, choice.encoding, progress).embed(self.corpus.digests())
         return Embedder(self.database, choice.encoding)  # without the progress, which a cached ranker outlives
 
     @cached_property

@@ -1,10 +1,9 @@
 """From scores to the table that people read."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
+from matcher.arrays import Flags, Ints
 from matcher.errors import MatcherError
 from matcher.progress import Progress
 from matcher.ranking.base import Parts, Ranker, total
@@ -12,64 +11,59 @@ from matcher.ranking.choices import Choice
 from matcher.ranking.rankers import Rankers
 from matcher.store.corpus import Corpus, Job
 
-POOLS = ("applicants", "all")
-COLUMNS = ["job_id", "candidate_id", "rank", "score", "name", "applied", "outcome"]
+POOLS = {"applicants": "Applicants", "others": "Did not apply", "all": "Everyone"}
+COLUMNS = ["job_id", "candidate_id", "rank", "score", "name", "band", "applied", "outcome", "past_finalist"]
 PART = "part_"
-_FORMULA = re.compile(r"\s*[=@]|\s*[+-](?!\d+$)|[\t\r]")
+BANDS = {0.1: "Read first", 0.35: "Worth a look", 1.0: "Further down"}
+"""The share of a list at which each band ends. A band says where someone stands, not how well they fit."""
 
 
-def shortlists(
-    rankers: Rankers, choice: Choice, job: str | Job | None, pool: str | None, top: int, progress: Progress
-) -> pd.DataFrame:
-    """Rank for a stored job, for an advert, or with None for every stored job."""
-    corpus = rankers.corpus
-    pool = pool or ("all" if isinstance(job, Job) else "applicants")
+def members(corpus: Corpus, job: Job, pool: str, stored: bool = True) -> Ints:
+    """Return the rows of a pool's candidates."""
     if pool not in POOLS:
-        raise MatcherError(f"The pool must be 'applicants' or 'all', not '{pool}'.")
-    if top < 0:
-        raise MatcherError(f"top must be 0 for everyone, or more, not {top}.")
-    if isinstance(job, Job) and pool == "applicants":
-        raise MatcherError("An advert that has not been imported has no applicants; rank the pool 'all'.")
-    if isinstance(job, Job):
-        jobs = [job]
-    else:
-        jobs = [corpus.job(job_id) for job_id in (corpus.jobs.index if job is None else [job])]
-    if not jobs or corpus.candidates.empty:
-        return pd.DataFrame(columns=COLUMNS)
-    ranker = rankers.get(choice, progress)
-    return pd.concat([_shortlist(corpus, ranker, each, pool, top) for each in jobs], ignore_index=True)
+        raise MatcherError(f"The pool must be one of {', '.join(POOLS)}, not '{pool}'.")
+    applied = _applied(corpus, job, stored)
+    others = corpus.consenting & ~applied
+    return np.flatnonzero({"applicants": applied, "others": others, "all": applied | others}[pool])
 
 
-def _shortlist(corpus: Corpus, ranker: Ranker, job: Job, pool: str, top: int) -> pd.DataFrame:
-    """Return a job's first candidates, with the parts of each score. Ties go by candidate ID."""
-    outcomes = corpus.applicants(job.job_id)
-    rows = np.arange(len(corpus.candidates))
-    if pool == "applicants":
-        rows = corpus.candidates.index.get_indexer(outcomes.index)
-        rows = rows[rows >= 0]
-    parts: Parts = {name: values.astype(np.float64) for name, values in ranker.parts(job).items()}
+def shortlist(
+    rankers: Rankers, choice: Choice, job: Job, stored: bool, rows: Ints, top: int, progress: Progress
+) -> pd.DataFrame:
+    """Return the first of some candidates, with the parts of each score. Ties go by candidate ID."""
+    ready = rankers.covering(choice, job, rows, progress)
+    if ready is not rankers:
+        rows = ready.corpus.candidates.index.get_indexer(rankers.corpus.candidates.index[rows])
+    return _table(ready.corpus, ready.get(choice, progress), job, stored, rows, top)
+
+
+def _table(corpus: Corpus, ranker: Ranker, job: Job, stored: bool, rows: Ints, top: int) -> pd.DataFrame:
+    parts: Parts = {name: values[rows].astype(np.float64) for name, values in ranker.parts(job).items()}
     scores = total(parts)
-    rows = rows[np.argsort(-scores[rows], kind="stable")][: top or None]
-    people = corpus.candidates["name"].iloc[rows]
+    order = np.flatnonzero(scores >= np.partition(scores, -top)[-top]) if 0 < top < len(rows) else np.arange(len(rows))
+    order = order[np.argsort(-scores[order], kind="stable")][: top or None]
+    people = corpus.candidates["name"].iloc[rows[order]]
+    outcomes = corpus.applicants(job.job_id if stored else "").reindex(people.index)
+    advanced_here = outcomes.isin(["positive", "soft_positive"]).to_numpy()
+    bands = np.searchsorted(list(BANDS), np.arange(len(order)) / len(rows), side="right")
     return pd.DataFrame(
         {
             "job_id": job.job_id,
             "candidate_id": people.index,
-            "rank": np.arange(1, len(rows) + 1),
-            "score": scores[rows],
+            "rank": np.arange(1, len(order) + 1),
+            "score": scores[order],
             "name": people.to_numpy(),
-            "applied": people.index.isin(outcomes.index),
-            "outcome": outcomes.reindex(people.index, fill_value="").to_numpy(),
-            **{PART + name: values[rows] for name, values in parts.items()},
+            "band": np.array(list(BANDS.values()), object)[bands],
+            "applied": outcomes.notna().to_numpy(),
+            "outcome": outcomes.fillna("").to_numpy(),
+            "past_finalist": corpus.times_advanced[rows[order]] > advanced_here,
+            **{PART + name: values[order] for name, values in parts.items()},
         }
     )
 
 
-def to_csv(table: pd.DataFrame) -> str:
-    """Write a table in which no cell can be taken for a formula by a spreadsheet."""
-
-    def as_text(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-    texts = table.select_dtypes(exclude=["number", "bool"])
-    return table.assign(**texts.map(as_text)).to_csv(index=False, lineterminator="\n")
+def _applied(corpus: Corpus, job: Job, stored: bool) -> Flags:
+    rows = corpus.candidates.index.get_indexer(corpus.applicants(job.job_id if stored else "").index)
+    applied = np.zeros(len(corpus.candidates), bool)
+    applied[rows[rows >= 0]] = True
+    return applied

@@ -36,8 +36,8 @@ class TextSignals:
         self.adverts = pd.Index(adverts["digest"])
         self.overlap = Overlap(TermTable.of(embedder.database, adverts, terms.vocabulary), terms)
         self._languages, self._language_names = pd.factorize(corpus.candidates["language"])
-        means, openings = embedder.summaries(corpus.candidates)
-        job_means = embedder.summaries(adverts)[0] if len(adverts) else means[:0]
+        means, openings = embedder.summaries(corpus.candidates["digest"])
+        job_means = embedder.summaries(self.adverts)[0] if len(adverts) else means[:0]
         self._mean_resume, self._job_sum = means.mean(axis=0), job_means.sum(axis=0)
         self.job_vectors = unit(job_means - self._job_centre())
         self.resumes, self._openings = (_centred(vectors, self._languages) for vectors in (means, openings))
@@ -47,7 +47,7 @@ class TextSignals:
         if job.digest in self.adverts:
             vector = self.job_vectors[self.adverts.get_loc(job.digest)]
         else:
-            mean = self._embedder.documents([job.text]).means()[0]
+            mean = self._embedder.text(job.text).means()[0]
             vector = unit(mean - self._job_centre(mean))
         return Query(job, self.overlap.bag(job.text, stored=job.digest in self.adverts), vector)
 
@@ -65,6 +65,19 @@ class TextSignals:
         so_far = total({name: UNTRAINED_WEIGHTS[name] * values for name, values in signals.items()})
         leaders = np.argpartition(-so_far, min(FEEDBACK_DEPTH, len(so_far)) - 1)[:FEEDBACK_DEPTH]
         return signals | {"feedback": self.standardise(self.resumes @ self.resumes[np.sort(leaders)].mean(axis=0))}
+
+    def likeness(self, people: Ints, others: Ints) -> Floats:
+        """Return how alike each of some people is to each of a few others: the mean of two cosines."""
+        words = (self.overlap.resumes @ self.overlap.resumes[others].T.tocsc()).toarray()
+        both: Floats = (self.resumes @ self.resumes[others].T + words)[people] / 2
+        return both
+
+    def adverts_for(self, person: int) -> Floats:
+        """Return how well each stored advert suits one person."""
+        words = self.overlap.jobs @ self.overlap.resumes[[person]].toarray()[0]
+        meaning = self.job_vectors @ self.resumes[person]
+        fit: Floats = words / (words.std() + 1e-9) + meaning / (meaning.std() + 1e-9)
+        return fit
 
     def standardise(self, scores: Floats) -> Floats:
         """Return z-scores, having cut the lead of a thin résumé: a short list of keywords matches too easily."""

@@ -13,9 +13,21 @@ INPUT_SCALE = 10  # the entries of a unit vector are too small for a freshly ini
 class Head(nn.Module):
     """Both towers of the Siamese network."""
 
+    pooling: BahdanauPooling
+
     def forward(self, segments: Tensor, present: Tensor, side: Side) -> Tensor:
         """Encode documents-by-segments-by-width vectors; `present` is false where they are filler."""
         raise NotImplementedError
+
+    @torch.no_grad()
+    def attention(self, segments: Tensor) -> Tensor:
+        """Return the share of the pooling's attention that each segment of one résumé gets."""
+        scores: list[Tensor] = []
+        with self.pooling.score.register_forward_hook(lambda _, __, output: scores.append(output)):
+            self.eval()(
+                segments[None], torch.ones(1, len(segments), dtype=torch.bool, device=segments.device), "resume"
+            )
+        return scores[0][0, : len(segments), 0].softmax(dim=0)
 
 
 class PaperHead(Head):

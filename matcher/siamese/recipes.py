@@ -84,7 +84,7 @@ class TunedRecipe(Recipe):
     backbone: str = "ibm-granite/granite-embedding-107m-multilingual"
     epochs: int = 40
     patience: int = 5
-    batch_size: int = 256
+    batch_size: int = 512
     learning_rate: float = 0.01
     hidden_size: int = 64
     feedforward_size: int = 128

@@ -18,10 +18,12 @@ Epoch = dict[str, float]
 class Trainer:
     """One head, its optimiser and its history."""
 
-    def __init__(self, kind: str, objective: Objective) -> None:
+    def __init__(self, kind: str, objective: Objective, first_weights: Weights | None = None) -> None:
         self.objective, self.recipe = objective, objective.recipe
         torch.manual_seed(self.recipe.seed)
         self.head = objective.new_head(kind).to(objective.device)
+        if first_weights:
+            self.head.load_state_dict(first_weights)
         self.optimiser = torch.optim.Adam(self.head.parameters(), self.recipe.learning_rate)
         self.history: list[Epoch] = []
         self.best_weights: Weights = {}

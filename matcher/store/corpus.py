@@ -1,29 +1,19 @@
-"""Read jobs, candidates and applications back."""
+"""The jobs, candidates and applications of one revision, in memory. Résumés stay on disk until they are needed."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from matcher.arrays import Flags, Ints
 from matcher.errors import MatcherError
-from matcher.outcomes import GAINS, MEANINGS, PENDING
+from matcher.outcomes import GAINS, PENDING
 from matcher.store.database import Database
+from matcher.store.queries import LISTED, frame, listed
 from matcher.store.settings import get_setting
-
-
-@dataclass(frozen=True)
-class Status:
-    """What a workspace holds. `outcomes` counts applications that have one."""
-
-    jobs: int
-    candidates: int
-    applications: int
-    outcomes: int
-    needs_attention: int
-    labels: dict[str, int]
-    job_languages: dict[str, int]
-    candidate_languages: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -39,22 +29,24 @@ class Job:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """One revision of a workspace's records, sorted by ID so that the order of importing never matters."""
+    """Records sorted by ID, so that the order of importing never matters. Merged people appear as one."""
 
     revision: int
     all_jobs: pd.DataFrame
     all_candidates: pd.DataFrame
     applications: pd.DataFrame
+    merged: dict[str, str]
+    """The ID that each merged-away ID now goes by."""
 
     @cached_property
     def jobs(self) -> pd.DataFrame:
         """The jobs that have a text to read."""
-        return self.all_jobs[self.all_jobs["text"] != ""]
+        return self.all_jobs[self.all_jobs["language"] != ""]
 
     @cached_property
     def candidates(self) -> pd.DataFrame:
         """The candidates who have a text to read."""
-        return self.all_candidates[self.all_candidates["text"] != ""]
+        return self.all_candidates[self.all_candidates["language"] != ""]
 
     @cached_property
     def outcomes(self) -> pd.DataFrame:
@@ -62,34 +54,52 @@ class Corpus:
         ended = self.readable(self.applications[self.applications["outcome"] != PENDING])
         return ended.assign(gain=ended["outcome"].map(GAINS).astype(int))
 
+    @cached_property
+    def consenting(self) -> Flags:
+        """Whether each candidate may be put forward for jobs that they did not apply for."""
+        return (self.candidates["consent"] != "no").to_numpy()
+
+    @cached_property
+    def times_advanced(self) -> Ints:
+        """For how many jobs each candidate was hired or advanced."""
+        advanced = self.outcomes.loc[self.outcomes["gain"] > 0, "candidate_id"]
+        return np.bincount(self.candidates.index.get_indexer(pd.Index(advanced)), minlength=len(self.candidates))
+
     def job(self, job_id: str) -> Job:
         """Return a job that can be ranked for."""
         if job_id not in self.all_jobs.index:
             raise MatcherError(f"There is no job with the ID '{job_id}'.")
         if job_id not in self.jobs.index:
             raise MatcherError(f"The job '{job_id}' has no title or description yet; import one.")
-        return Job(job_id, *self.jobs.loc[[job_id]].to_numpy()[0])
+        return Job(job_id, *map(str, self.jobs.loc[job_id]))
 
-    @cached_property
-    def job_list(self) -> pd.DataFrame:
-        """The `title` and number of `applicants` of each job that has a text, the latest applied to first."""
-        counts = self.applications.groupby("job_id")["applied_on"].agg(applicants="size", latest="max")
-        jobs = self.jobs[["title"]].join(counts).fillna({"applicants": 0, "latest": ""})
-        return jobs.astype({"applicants": int}).sort_values("latest", ascending=False, kind="stable")
+    def current_id(self, candidate_id: str) -> str:
+        """Return the ID that a person goes by, following any merge."""
+        current = self.merged.get(candidate_id, candidate_id)
+        if current not in self.all_candidates.index:
+            raise MatcherError(f"There is no candidate with the ID '{candidate_id}'.")
+        return current
+
+    def all_ids(self, candidate_id: str) -> list[str]:
+        """Return the IDs of all of a person's records, the current one first."""
+        current = self.current_id(candidate_id)
+        return [current, *(other for other, into in self.merged.items() if into == current)]
 
     def applicants(self, job_id: str) -> "pd.Series[str]":
         """Return the outcome of each person who applied for a job, by candidate ID."""
-        rows = self._applications_by_job.get(job_id, [])
-        found: pd.DataFrame = self.applications.iloc[rows]
-        return found.set_index("candidate_id")["outcome"]
+        return self._outcome_by_person.take(self._applications_by_job.get(job_id, []))
+
+    @cached_property
+    def _outcome_by_person(self) -> "pd.Series[str]":
+        return self.applications.set_index("candidate_id")["outcome"]
 
     @cached_property
     def _applications_by_job(self) -> dict[Any, Any]:
         return self.applications.groupby("job_id").indices
 
-    def texts(self) -> list[str]:
+    def digests(self) -> list[str]:
         """Return all there is to embed."""
-        return [*self.jobs["text"], *self.candidates["text"]]
+        return [*self.jobs["digest"].tolist(), *self.candidates["digest"].tolist()]
 
     def readable(self, applications: pd.DataFrame) -> pd.DataFrame:
         """Keep the applications that have a text on both sides."""
@@ -98,73 +108,60 @@ class Corpus:
         return applications[has_job & has_resume].reset_index(drop=True)
 
     def unread(self, job_id: str | None = None) -> list[str]:
-        """Return the IDs of the people who have no résumé: those who applied for a job, or all."""
-        people = self.all_candidates.index if job_id is None else self.applicants(job_id).index
-        return people.difference(self.candidates.index).tolist()
+        """Return the IDs of the people who have no readable résumé: those who applied for a job, or all."""
+        people = self.all_candidates if job_id is None else self.all_candidates.loc[self.applicants(job_id).index]
+        return people.index[people["language"] == ""].tolist()
 
-    def without_text(self) -> pd.DataFrame:
-        """List the jobs and candidates that cannot be ranked until their text arrives."""
-        jobs = self.all_jobs.index.difference(self.jobs.index)
-        candidates = self.all_candidates.index.difference(self.candidates.index)
-        rows = [("job", key) for key in jobs] + [("candidate", key) for key in candidates]
-        return pd.DataFrame(rows, columns=["kind", "id"])
-
-    def status(self) -> Status:
-        """Count the records."""
-        labels = self.applications["outcome"].value_counts()
-        return Status(
-            jobs=len(self.all_jobs),
-            candidates=len(self.all_candidates),
-            applications=len(self.applications),
-            outcomes=int(labels.drop(PENDING, errors="ignore").sum()),
-            needs_attention=len(self.without_text()),
-            labels={outcome or "pending": int(labels.get(outcome, 0)) for outcome in MEANINGS},
-            job_languages=_languages(self.jobs),
-            candidate_languages=_languages(self.candidates),
-        )
+    def without(self, digests: Collection[str]) -> "Corpus":
+        """Return the corpus as it would be if these texts were not in it."""
+        jobs, people = (records[~records["digest"].isin(digests)] for records in (self.all_jobs, self.all_candidates))
+        return replace(self, all_jobs=jobs, all_candidates=people)
 
 
 def current_revision(database: Database) -> int:
-    """Return a number that grows with every import that changes something."""
+    """Return a number that grows with every change to the records."""
     return int(get_setting(database, "revision", "0"))
 
 
 def load_corpus(database: Database) -> Corpus:
-    """Read all records, apart from the unredacted résumés."""
+    """Read all records."""
     revision = current_revision(database)
     with database.transaction() as connection:
-
-        def frame(table: str, columns: str, order: str) -> pd.DataFrame:
-            rows = connection.execute(f"SELECT {columns} FROM {table} ORDER BY {order}")
-            return pd.DataFrame(map(tuple, rows), columns=columns.split(", "), dtype=object)
-
-        jobs = frame("jobs", "job_id, title, text, digest, language", "1")
-        candidates = frame("candidates", "candidate_id, name, text, digest, language", "1")
-        applications = frame("applications", "job_id, candidate_id, outcome, applied_on, is_test", "1, 2")
-    applications = applications.astype({"is_test": bool})
-    return Corpus(revision, jobs.set_index("job_id"), candidates.set_index("candidate_id"), applications)
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """One person. `resume` is as imported; `text` is as the rankers read it."""
-
-    candidate_id: str
-    name: str
-    resume: str
-    text: str
-    language: str
+        jobs = frame(connection, "SELECT job_id, title, text, digest, language FROM jobs ORDER BY 1")
+        columns = "candidate_id, name, digest, language, email, consent, added_on, merged_into"
+        people = frame(connection, f"SELECT {columns} FROM candidates ORDER BY 1").set_index("candidate_id")
+        columns = "job_id, candidate_id, outcome, applied_on, is_test, revision"
+        applications = frame(connection, f"SELECT {columns} FROM applications ORDER BY 1, 2")
+    into = people.pop("merged_into")
+    merged = {str(key): _last_of(str(key), into) for key in into.index[into != ""]}
+    if merged:
+        people, applications = _merge_people(people, merged), _merge_applications(applications, merged)
+    return Corpus(revision, jobs.set_index("job_id"), people, applications.astype({"is_test": bool}), merged)
 
 
-def load_candidate(database: Database, candidate_id: str) -> Candidate:
-    """Read one candidate."""
-    query = "SELECT candidate_id, name, resume, text, language FROM candidates WHERE candidate_id = ?"
+def load_texts(database: Database, digests: Iterable[str]) -> dict[str, str]:
+    """Return the text behind each digest that is still held."""
     with database.transaction() as connection:
-        row = connection.execute(query, [candidate_id]).fetchone()
-    if row is None:
-        raise MatcherError(f"There is no candidate with the ID '{candidate_id}'.")
-    return Candidate(**row)
+        return dict(connection.execute(f"SELECT digest, text FROM texts WHERE digest IN {LISTED}", [listed(digests)]))
 
 
-def _languages(records: pd.DataFrame) -> dict[str, int]:
-    return {str(language): count for language, count in records["language"].value_counts().items()}
+def _last_of(candidate_id: str, into: "pd.Series[str]") -> str:
+    while into[candidate_id]:
+        candidate_id = into[candidate_id]
+    return candidate_id
+
+
+def _merge_people(people: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:
+    for other, kept in merged.items():
+        if not people.at[kept, "language"]:
+            people.loc[kept, ["digest", "language"]] = people.loc[other, ["digest", "language"]]
+        for column in ("name", "email", "consent"):
+            people.at[kept, column] = str(people.at[kept, column] or people.at[other, column])
+    return people.drop(index=list(merged))
+
+
+def _merge_applications(applications: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:
+    renamed = applications.assign(candidate_id=[merged.get(key, key) for key in applications["candidate_id"]])
+    furthest_first = renamed.sort_values("outcome", key=lambda outcomes: -outcomes.map(GAINS), kind="stable")
+    pair = ["job_id", "candidate_id"]
+    return furthest_first.drop_duplicates(pair).sort_values(pair, ignore_index=True).astype(object)

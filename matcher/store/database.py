@@ -34,6 +34,18 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection
 
+    def compact(self) -> None:
+        """Rewrite the file and empty its write-ahead log, both of which keep copies of deleted rows."""
+        with self._connect() as connection:
+            connection.execute("VACUUM")
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise MatcherError("Another program is reading the database; close it, and open Matcher again.")
+
+    def overwrite_with(self, source: sqlite3.Connection) -> None:
+        """Replace all the data in one step."""
+        with self._connect() as connection:
+            source.backup(connection)
+
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
         try:

@@ -2,87 +2,147 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from matcher.intake.batch import Batch, Fields
-from matcher.intake.records import candidate_record, job_record
-from matcher.outcomes import PENDING
+from matcher.intake.batch import Batch
+from matcher.intake.documents import Document
+from matcher.intake.records import application_record, candidate_records, job_record
+from matcher.intake.sources import Problem
+from matcher.intake.stages import Stages
 from matcher.progress import Progress
 from matcher.store.database import Database
+from matcher.store.events import append_event
+from matcher.store.queries import LISTED, listed, upsert
 from matcher.store.settings import increment
+from matcher.store.tombstones import Tombstones
 
 Row = dict[str, Any]
-KEYS = {"jobs": ["job_id"], "candidates": ["candidate_id"], "applications": ["job_id", "candidate_id"]}
+STATES = ("added", "updated", "unchanged", "merged", "needing attention")
+ERASED = "left out as erased"
 
 
 @dataclass(frozen=True)
 class ImportReport:
-    """How many jobs, candidates and applications were added, updated and unchanged."""
+    """What became of each job, candidate and application. Each is counted under exactly one state."""
 
     counts: dict[str, Counter[str]]
+    problems: list[Problem]
     notes: list[str]
 
     def lines(self) -> list[str]:
         """Return one sentence for each kind of record in the import."""
-        return [
-            f"{table.capitalize()}: {count['added']:,} added, {count['updated']:,} updated, "
-            f"{count['unchanged']:,} unchanged."
-            for table, count in self.counts.items()
-            if count.total()
-        ]
+        lines = []
+        for table, count in self.counts.items():
+            states = (state for state in (*STATES, ERASED) if count[state] or state in STATES[:3])
+            if count.total():
+                parts = ", ".join(f"{count[state]:,} {state}" for state in states)
+                lines.append(f"{table.capitalize()}: {count.total():,} ({parts}).")
+        return lines
 
 
-def store_batch(
-    database: Database, batch: Batch, *, test_set: bool, progress: Progress, replace: bool = False
-) -> ImportReport:
-    """Merge a batch into the workspace, or put it in the place of all that is there."""
+@dataclass
+class Import:
+    """One batch on its way in. The jobs and candidates that it is `replacing` go in the same step."""
 
-    def application_record(held: Row, arrived: Fields) -> Row:
-        blank = {"outcome": PENDING, "applied_on": "", "is_test": 0}
-        return blank | held | arrived | ({"is_test": 1} if test_set else {})
+    database: Database
+    batch: Batch
+    test_set: bool = False
+    restore_erased: bool = False
+    replacing: dict[str, set[str]] = field(default_factory=dict)
 
-    sources: dict[str, tuple[Mapping[Any, Fields], Callable[[Row, Fields], Row]]] = {
-        "jobs": ({(key,): fields for key, fields in batch.jobs.items()}, job_record),
-        "candidates": ({(key,): fields for key, fields in batch.candidates.items()}, candidate_record),
-        "applications": (batch.applications, application_record),
-    }
-    counts: dict[str, Counter[str]] = {table: Counter() for table in sources}
-    changed: list[tuple[str, Row]] = []
-    # Cleaning is slow, so it holds off other imports only; the database is locked just for the write.
-    with database.locks.named("import"):
-        with database.transaction() as connection:
-            for table, (records, merge) in sources.items():
-                for done, (key, arrived) in enumerate(records.items()):
-                    if done % 100 == 0:
-                        progress(f"Reading {table}", done, len(records))
-                    held = {} if replace else _held(connection, table, key)
-                    row = held
-                    if arrived or not held or table == "applications":
-                        row = dict(zip(KEYS[table], key, strict=True)) | merge(held, arrived)
-                    counts[table]["unchanged" if row == held else "updated" if held else "added"] += 1
-                    if row != held:
-                        changed.append((table, row))
-        _write(database, changed, replace)
-    return ImportReport(counts, batch.notes)
+    def store(self, progress: Progress) -> ImportReport:
+        """Work out every row, which is slow, and only then lock the database to write those that changed."""
+        self._counts: dict[str, Counter[str]] = {name: Counter() for name in ("jobs", "candidates", "applications")}
+        self._erased: set[str] = set()
+        with self.database.transaction() as connection:
+            changed = [*self._jobs(connection), *self._candidates(connection, progress)]
+            changed += self._applications(connection)
+        progress("Saving", 0, 1)
+        problems = [(problem, key) for problem, key in self.batch.problems if key not in self._erased]
+        with self.database.transaction(write=True) as connection:
+            self._write(connection, changed)
+            self._write_files(connection, problems)
+            append_event(connection, "import", counts=self._counts)
+        if self._erased:
+            self.batch.notes.append("People who were erased earlier were left out. They come back only if you ask.")
+        return ImportReport(self._counts, [problem for problem, _ in problems], self.batch.notes)
 
+    def _jobs(self, connection: sqlite3.Connection) -> Iterator[tuple[str, Row]]:
+        for job_id, arrived in self.batch.jobs.items():
+            held = self._held(connection, "jobs", job_id=job_id)
+            row = {"job_id": job_id} | job_record(held, arrived)
+            yield from self._tally("jobs", held, row, "" if row["text"] else "needing attention")
 
-def _held(connection: sqlite3.Connection, table: str, key: tuple[str, ...]) -> Row:
-    condition = " AND ".join(f"{column} = ?" for column in KEYS[table])
-    return dict(connection.execute(f"SELECT * FROM {table} WHERE {condition}", key).fetchone() or {})
+    def _candidates(self, connection: sqlite3.Connection, progress: Progress) -> Iterator[tuple[str, Row]]:
+        batch, tombstones = self.batch, Tombstones(connection)
+        troubled, merged_into = {key for _, key in batch.problems}, set(batch.merges.values())
+        digests: dict[str, list[str]] = {}
+        for kind, owner, file in batch.files:
+            digests.setdefault(owner if kind == "candidates" else "", []).append(file.digest)
+        pairs = ((self._held(connection, "candidates", candidate_id=key), new) for key, new in batch.candidates.items())
+        records = candidate_records(pairs, len(batch.candidates))
+        for done, (key, (held, record)) in enumerate(zip(batch.candidates, records, strict=True)):
+            progress("Reading résumés", done, len(batch.candidates))
+            row = {"candidate_id": key} | record
+            if not held and not self.restore_erased and tombstones.cover(row, digests.get(key, [])):
+                self._erased.add(key)
+                self._counts["candidates"][ERASED] += 1
+            elif row.get("merged_into") or key in merged_into:
+                yield from self._tally("candidates", held, row, "merged")
+            else:
+                yield from self._tally(
+                    "candidates", held, row, "needing attention" * (key in troubled or not row["text"])
+                )
 
+    def _applications(self, connection: sqlite3.Connection) -> Iterator[tuple[str, Row]]:
+        stages = Stages(self.batch.mappings.stages)
+        for (job_id, candidate_id), arrived in self.batch.applications.items():
+            if candidate_id in self._erased:
+                self._counts["applications"][ERASED] += 1
+                continue
+            key = {"job_id": job_id, "candidate_id": candidate_id}
+            held = self._held(connection, "applications", **key)
+            row: Row = key | application_record(held, arrived, stages)
+            yield from self._tally("applications", held, row | {"is_test": self.test_set or held.get("is_test", 0)})
 
-def _write(database: Database, changed: list[tuple[str, Row]], replace: bool) -> None:
-    if not changed:
-        return
-    with database.transaction(write=True) as connection:
-        for table in KEYS if replace else ():
-            connection.execute(f"DELETE FROM {table}")
+    def _held(self, connection: sqlite3.Connection, table: str, **key: str) -> Row:
+        query = f"SELECT * FROM {table} WHERE {' AND '.join(f'{column} = :{column}' for column in key)}"
+        return dict(connection.execute(query, key).fetchone() or {})
+
+    def _tally(self, table: str, held: Row, row: Row, state: str = "") -> Iterator[tuple[str, Row]]:
+        same = row | {"source": ""} == held | {"source": ""}  # the same text in other markup is no news
+        self._counts[table][state or ("unchanged" if same else "updated" if held else "added")] += 1
+        if not same:
+            yield table, row
+
+    def _write(self, connection: sqlite3.Connection, changed: list[tuple[str, Row]]) -> None:
+        if not changed and not self.batch.merges:
+            return
+        for table, keys in self.replacing.items():
+            connection.execute(f"DELETE FROM {table} WHERE {table.removesuffix('s')}_id IN {LISTED}", [listed(keys)])
+        revision = increment(connection, "revision")
         for table, row in changed:
-            columns, values = ", ".join(row), ", ".join(f":{column}" for column in row)
-            connection.execute(
-                f"INSERT INTO {table} ({columns}) VALUES ({values}) ON CONFLICT DO UPDATE SET ({columns}) = ({values})",
-                row,
-            )
-        increment(connection, "revision")
+            upsert(connection, table, {"revision": revision} | row if table == "applications" else row)
+        merges = [(kept, other) for other, kept in self.batch.merges.items() if kept not in self._erased]
+        connection.executemany("UPDATE candidates SET merged_into = ? WHERE candidate_id = ?", merges)
+
+    def _write_files(self, connection: sqlite3.Connection, problems: list[tuple[Problem, str]]) -> None:
+        batch = self.batch
+        files = [entry for entry in batch.files if entry[0] == "jobs" or entry[1] not in self._erased]
+        for kind, owner, file in files:
+            if batch.spool and (content := batch.spool.get(file.digest)) is not None:
+                read = file.content if isinstance(file.content, Document) else Document("")
+                original = [file.digest, read.scanned, read.hidden, read.text, content]
+                connection.execute("INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?)", original)
+                connection.execute(
+                    "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", [kind, owner, file.path, file.digest]
+                )
+        # A new file for a person, or a new try at a path, settles what was wrong before.
+        settled = f"candidate_id IN {LISTED} OR (candidate_id = '' AND path IN {LISTED})"
+        people = [key for key, arrived in batch.candidates.items() if arrived.keys() & {"document", "resume"}]
+        paths = [*batch.tables, *(file.path for _, _, file in files)]
+        connection.execute(f"DELETE FROM problems WHERE NOT dismissed AND ({settled})", [listed(people), listed(paths)])
+        rows = [(key, problem.path, problem.reason, problem.fix) for problem, key in problems]
+        connection.executemany("INSERT OR IGNORE INTO problems VALUES (?, ?, ?, ?, 0)", rows)

@@ -14,7 +14,7 @@ class Locks:
 
     def named(self, name: str, timeout: float = -1) -> BaseFileLock:
         """Return a lock to use in a `with` block. By default it waits for as long as it takes."""
-        return FileLock(self._folder / f"{name}.lock", timeout=timeout)
+        return FileLock(self._folder / f"{name}.lock", timeout=timeout, mode=0o600)
 
     def is_held(self, name: str) -> bool:
         """Tell whether somebody is working under this lock."""

@@ -3,7 +3,6 @@
 import json
 import shutil
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,13 @@ import pandas as pd
 
 from matcher.errors import MatcherError
 from matcher.store.database import Database
+from matcher.store.events import append_event, now
 from matcher.store.files import read_json, write_atomically, write_json
 from matcher.store.projections import delete_projections
 from matcher.store.settings import increment
 from matcher.store.vectors import delete_vectors
 
-SPLIT_COLUMNS = ["job_id", "candidate_id", "gain", "split"]
+SPLIT_COLUMNS = ["job_id", "candidate_id", "gain", "split", "is_decision"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Run:
         """A name such as gru-3."""
         return self.folder.name
 
+    @property
+    def outdated(self) -> bool:
+        """Whether it learned from someone who has since been erased, and so should be trained again."""
+        return (self.folder / "outdated.json").exists()
+
     def vector_key(self, side: str) -> str:
         """Return the name under which this head's vectors of jobs, or of résumés, are cached."""
         return f"{self.run_id} {self.created_at} {side}"
@@ -45,6 +50,11 @@ class Run:
     def split(self) -> pd.DataFrame:
         """Return the outcomes as they were when the run was made, each with its split."""
         return pd.DataFrame(read_json(self.folder / "split.json"))
+
+    def decisions(self) -> pd.DataFrame:
+        """Return those of them that were decisions made in Matcher."""
+        split = self.split()
+        return split[split["is_decision"].astype(bool)]
 
     def history(self) -> list[dict[str, float]]:
         """Return the losses and Top-K of each epoch so far, from the untrained epoch 0."""
@@ -108,8 +118,10 @@ class Runs:
         with self._database.transaction(write=True) as connection:
             while (number := increment(connection, "trainings")) in taken:
                 pass
+            append_event(connection, "training", runs=[f"{head}-{number}" for head in heads], outcomes=len(split))
         shared = {"number": number, "recipe": recipe, "settings": settings}
-        shared["created_at"] = datetime.now(UTC).isoformat(timespec="seconds")
+        shared["created_at"] = now()
+        self.folder.mkdir(mode=0o700, exist_ok=True)
         for head in heads:
             folder = self.folder / f"{head}-{number}"
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -127,6 +139,18 @@ class Runs:
         delete_projections(self._database, run_id)
         for side in ("job", "resume"):
             delete_vectors(self._database, run.vector_key(side))
+
+    def forget_all_but(self, candidate_ids: set[str]) -> None:
+        """Take everyone else out of the runs' records, and mark the runs that learned from them."""
+        for draft in self.folder.glob("*/split.json.*.part"):
+            draft.unlink(missing_ok=True)
+        for path in self.folder.glob("*/split.json"):  # half-made and half-deleted runs too
+            split = pd.DataFrame(read_json(path))
+            gone = ~split["candidate_id"].isin(candidate_ids)
+            if (split.loc[gone, "split"] != "test").any():
+                write_json(path.with_name("outdated.json"), {"reason": "erasure"})
+            if gone.any():
+                write_json(path, split[~gone].to_dict("list"))
 
     def _read(self, folder: Path) -> Run:
         results = folder / "results.json"

@@ -1,23 +1,71 @@
 """The database layout, as the steps that build it. The number of steps is the schema version."""
 
+_JOB = "job_id TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE"
+_CANDIDATE = "candidate_id TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE"
+
 MIGRATIONS: list[list[str]] = [
     [
-        # `text` is what rankers read. It is empty while a description or a résumé has yet to arrive.
+        # `text` is what rankers read, and is empty until it arrives. `kept` holds an export's other columns as JSON.
         """CREATE TABLE jobs (
-            job_id TEXT PRIMARY KEY, title TEXT NOT NULL, description TEXT NOT NULL,
-            text TEXT NOT NULL, digest TEXT NOT NULL, language TEXT NOT NULL
+            job_id TEXT PRIMARY KEY, digest TEXT NOT NULL, language TEXT NOT NULL, edited TEXT NOT NULL,
+            title TEXT NOT NULL, kept TEXT NOT NULL, description TEXT NOT NULL, text TEXT NOT NULL
         )""",
+        # Long columns come last, so that SQLite need not step over them to read the short ones.
         """CREATE TABLE candidates (
-            candidate_id TEXT PRIMARY KEY, name TEXT NOT NULL, resume TEXT NOT NULL,
-            text TEXT NOT NULL, digest TEXT NOT NULL, language TEXT NOT NULL
+            candidate_id TEXT PRIMARY KEY, digest TEXT NOT NULL, language TEXT NOT NULL, name TEXT NOT NULL,
+            email TEXT NOT NULL, origin TEXT NOT NULL, merged_into TEXT NOT NULL DEFAULT '', consent TEXT NOT NULL,
+            added_on TEXT NOT NULL, resume_file TEXT NOT NULL, source TEXT NOT NULL, kept TEXT NOT NULL,
+            demographics TEXT NOT NULL, hidden TEXT NOT NULL, text TEXT NOT NULL, resume TEXT NOT NULL
         )""",
-        """CREATE TABLE applications (
-            job_id TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE,
-            candidate_id TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE,
-            outcome TEXT NOT NULL, applied_on TEXT NOT NULL, is_test INTEGER NOT NULL,
+        "CREATE INDEX candidates_by_digest ON candidates (digest)",
+        "CREATE INDEX jobs_by_digest ON jobs (digest)",
+        "CREATE VIEW texts AS SELECT digest, text FROM jobs UNION ALL SELECT digest, text FROM candidates",
+        f"""CREATE TABLE applications (
+            {_JOB}, {_CANDIDATE}, outcome TEXT NOT NULL, reached TEXT NOT NULL, applied_on TEXT NOT NULL,
+            is_test INTEGER NOT NULL, revision INTEGER NOT NULL, kept TEXT NOT NULL,
             PRIMARY KEY (job_id, candidate_id)
         )""",
         "CREATE INDEX applications_by_candidate ON applications (candidate_id)",
+        # Files as they came, and what needs the user's attention.
+        """CREATE TABLE originals (
+            digest TEXT PRIMARY KEY, scanned INTEGER NOT NULL, hidden TEXT NOT NULL, text TEXT NOT NULL,
+            content BLOB NOT NULL
+        )""",
+        """CREATE TABLE files (
+            kind TEXT NOT NULL, owner TEXT NOT NULL, path TEXT NOT NULL, digest TEXT NOT NULL REFERENCES originals,
+            PRIMARY KEY (kind, owner, digest)
+        )""",
+        "CREATE INDEX files_by_digest ON files (digest)",
+        """CREATE TABLE problems (
+            candidate_id TEXT NOT NULL, path TEXT NOT NULL, reason TEXT NOT NULL, fix TEXT NOT NULL,
+            dismissed INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (candidate_id, path, reason)
+        )""",
+        # The recruiter's own work, which no import touches. A review with no decision marks a résumé as read.
+        f"""CREATE TABLE reviews (
+            {_JOB}, {_CANDIDATE}, decision TEXT NOT NULL, note TEXT NOT NULL, decided_at TEXT NOT NULL,
+            PRIMARY KEY (job_id, candidate_id)
+        )""",
+        "CREATE INDEX reviews_by_candidate ON reviews (candidate_id)",
+        f"""CREATE TABLE desks (
+            {_JOB} PRIMARY KEY, closed INTEGER NOT NULL DEFAULT 0, seen_revision INTEGER NOT NULL DEFAULT 0,
+            requirements TEXT
+        )""",
+        f"""CREATE TABLE not_duplicates (
+            {_CANDIDATE}, other_id TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE,
+            PRIMARY KEY (candidate_id, other_id)
+        )""",
+        # The log names people by number, since an ID can be a name and must then go when they are erased.
+        "CREATE TABLE numbers (number INTEGER PRIMARY KEY, candidate_id TEXT UNIQUE)",
+        """CREATE TABLE events (
+            event_id INTEGER PRIMARY KEY, at TEXT NOT NULL, kind TEXT NOT NULL, job_id TEXT NOT NULL,
+            people TEXT NOT NULL, details TEXT NOT NULL
+        )""",
+        *(
+            f"CREATE TRIGGER no_{change} BEFORE {change} ON events BEGIN SELECT raise(ABORT, 'append only'); END"
+            for change in ("update", "delete")
+        ),
+        "CREATE TABLE erased (fingerprint TEXT PRIMARY KEY)",
+        # Caches, which can all be worked out again.
         """CREATE TABLE vectors (
             encoding TEXT NOT NULL, digest TEXT NOT NULL, width INTEGER NOT NULL, segments BLOB NOT NULL,
             PRIMARY KEY (encoding, digest)

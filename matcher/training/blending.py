@@ -26,7 +26,8 @@ def fit_blend(corpus: Corpus, blend: Blend, seen: pd.DataFrame, names: Collectio
     trained_on = set(seen.loc[seen["split"] == "train", "job_id"])
     by_job = seen.set_index("candidate_id").groupby("job_id")["gain"]
     jobs = pd.Series(seen.loc[seen["gain"] > 0, "job_id"].unique())
-    examples, head_scores = [], {}
+    examples: list[Example] = []
+    head_scores = {}
     for job_id in jobs.sample(min(len(jobs), MAX_JOBS), random_state=0):
         gains = by_job.get_group(job_id).reindex(corpus.candidates.index).to_numpy()
         people = known & (~np.isnan(gains) | ~corpus.candidates.index.isin(corpus.applicants(job_id).index))

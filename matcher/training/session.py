@@ -17,11 +17,11 @@ from matcher.progress import Progress, Stopped
 from matcher.siamese.objectives import Objective, TrainingData, make_objective
 from matcher.siamese.recipes import HEADS, Recipe, make_recipe
 from matcher.siamese.trainer import Trainer
-from matcher.store.corpus import Corpus
+from matcher.store.corpus import Corpus, load_corpus
 from matcher.store.database import Database
 from matcher.store.runs import Run, Runs
 from matcher.store.weights import BEST, CHECKPOINT, LAST, load_tensors, save_tensors, tensor_file
-from matcher.training.dataset import number_documents, split_outcomes, with_pending
+from matcher.training.dataset import number_documents, with_pending
 
 CHECKPOINT_SECONDS = 10
 
@@ -35,11 +35,19 @@ class Session:
     device: Device
     progress: Progress
 
-    def start(self, heads: Sequence[str], recipe: Recipe) -> int:
-        """Make a run for each head, train them in turn, and return the number that they share."""
-        split = split_outcomes(self.corpus, recipe)
+    def start(self, heads: Sequence[str], recipe: Recipe, split: pd.DataFrame, earlier: Sequence[Run]) -> int:
+        """Make a run for each head, train them in turn, and return the number that they share.
+
+        A head starts from the weights of its like among the `earlier` runs.
+        """
         objective = self._objective(split, recipe)  # first, so that a refusal leaves no empty runs behind
-        runs = Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split)
+        weights = {run.head: load_tensors(run, BEST) for run in earlier}
+        with self.database.locks.named("import"):  # an erasure must see these runs, or have ended already
+            split = load_corpus(self.database).readable(split)
+            runs = Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split)
+        for run in runs:
+            if run.head in weights:
+                save_tensors(run, BEST, weights[run.head])
         self._train_all(runs, objective)
         return runs[0].number
 
@@ -50,7 +58,7 @@ class Session:
     def _objective(self, split: pd.DataFrame, recipe: Recipe) -> Objective:
         outcomes, jobs, resumes = number_documents(self.corpus, split)
         embedder = Embedder(self.database, recipe.encoding, self.progress, self.device.name)
-        embedder.embed(self.corpus.texts())
+        embedder.embed(self.corpus.digests())
         applications = with_pending(self.corpus, outcomes)
         data = TrainingData(embedder.documents(jobs), embedder.documents(resumes), applications, embedder.padding())
         objective = make_objective(data, recipe, self.device.name)
@@ -70,7 +78,8 @@ class Session:
                 except Timeout as error:
                     raise MatcherError(f"{run.run_id} is being trained already.") from error
             for run in runs:
-                self._train(run, Trainer(run.head, objective))
+                inherits = tensor_file(run, BEST).exists() and not tensor_file(run, CHECKPOINT).exists()
+                self._train(run, Trainer(run.head, objective, load_tensors(run, BEST) if inherits else None))
 
     def _train(self, run: Run, trainer: Trainer) -> None:
         if tensor_file(run, CHECKPOINT).exists():

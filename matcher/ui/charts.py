@@ -14,6 +14,7 @@ from matcher.ui.text import ranker_label
 RANKER_COLOURS = {"gru": "#e69f00", "lstm": "#56b4e9", "transformer": "#cc79a7", "best": "#14919b"}
 BASELINE_COLOUR = "#8b949e"
 ROLES = {"job": ("Job", "#2f6fed"), "match": ("Match", "#2ca04a"), "non-match": ("Non-match", "#e0453a")}
+CLUSTER_COLOURS = ["#2ca04a", "#d98e04", "#9467bd", "#e0453a", "#17a2b8", "#8c564b", "#e377c2", "#7f7f7f"]
 DASHES = ["solid", "dash", "dot", "dashdot"]
 CONFIG = {"displaylogo": False}
 _LAYOUT = {"margin": {"l": 0, "r": 0, "t": 30, "b": 0}, "legend": {"orientation": "h"}}
@@ -52,7 +53,7 @@ def learning_curves(epochs: pd.DataFrame) -> go.Figure:
             figure.add_trace(trace.update(legendgroup=label, showlegend=name == "validation_loss"), row, column)
     figure.update_yaxes(tickformat=".0%", range=[0, 1.02], row=2).update_xaxes(title="Epoch", row=2)
     figure.update_annotations(font_size=14)
-    return figure.update_layout(**_LAYOUT, height=440, uirevision="kept").update_layout(legend_y=-0.2)
+    return figure.update_layout(**_LAYOUT, height=400, uirevision="kept").update_layout(legend_y=1.2)
 
 
 def quality_bars(figures: pd.DataFrame, axis: str) -> go.Figure:
@@ -74,7 +75,7 @@ def quality_bars(figures: pd.DataFrame, axis: str) -> go.Figure:
     return figure.update_layout(**_LAYOUT, height=90 + 32 * len(figures))
 
 
-def triplet_map(points: pd.DataFrame, job_id: str | None) -> go.Figure:
+def triplet_map(points: pd.DataFrame, job_id: str | None, *, with_ids: bool) -> go.Figure:
     """Draw jobs, matches and non-matches, dimming all but one job's if one is chosen."""
     figure = go.Figure()
     for role, (label, shade) in reversed(ROLES.items()):  # jobs last, so that they lie on top
@@ -87,13 +88,41 @@ def triplet_map(points: pd.DataFrame, job_id: str | None) -> go.Figure:
             "opacity": 0.8 if job_id is None else 0.12 + 0.88 * lit,
             "line_width": 0,
         }
-        names = [_describe(*point) for point in shown[["title", "job_id", "name", "candidate_id"]].to_numpy()]
+        names = [
+            _describe(*point, with_id=with_ids)
+            for point in shown[["title", "job_id", "name", "candidate_id"]].to_numpy()
+        ]
         figure.add_scatter(x=shown["x"], y=shown["y"], mode="markers", marker=marker, name=label)
         figure.data[-1].update(hovertext=names, hoverinfo="text+name", customdata=shown.index.tolist())
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    return figure.update_layout(**_LAYOUT, height=430, dragmode="lasso", legend_traceorder="reversed")
+    return figure.update_layout(**_LAYOUT, height=370, dragmode="lasso", legend_traceorder="reversed")
 
 
-def _describe(title: str, job_id: str, name: str, candidate_id: str) -> str:
+def pool_map(points: pd.DataFrame) -> go.Figure:
+    """Draw people by cluster, those who applied as filled dots, and the job, which is the last point, as a diamond."""
+    figure, people, job = go.Figure(), points.iloc[:-1], points.iloc[-1]
+    for number, (cluster, members) in enumerate(people.groupby("cluster")):
+        label, shade = escape(str(cluster)), CLUSTER_COLOURS[number % len(CLUSTER_COLOURS)]
+        marker = {
+            "color": shade,
+            "size": 9,
+            "symbol": ["circle" if applied else "circle-open" for applied in members["applied"]],
+        }
+        names = [
+            f"{rank:.0f}. {escape(name or key)}"
+            for rank, name, key in members[["rank", "name", "candidate_id"]].to_numpy()
+        ]
+        figure.add_scatter(x=members["x"], y=members["y"], mode="markers", marker=marker, name=label)
+        figure.data[-1].update(hovertext=names, hoverinfo="text", customdata=members.index.tolist())
+        figure.add_annotation(x=members["x"].median(), y=members["y"].max(), text=label, showarrow=False, yshift=14)
+    marker = {"color": ROLES["job"][1], "size": 18, "symbol": "diamond"}
+    figure.add_scatter(x=[job["x"]], y=[job["y"]], mode="markers", marker=marker, name="The job", hoverinfo="name")
+    figure.data[-1].update(customdata=[points.index[-1]])
+    figure.update_xaxes(visible=False).update_yaxes(visible=False)
+    return figure.update_layout(**_LAYOUT, height=470, dragmode="lasso", showlegend=False)
+
+
+def _describe(title: str, job_id: str, name: str, candidate_id: str, *, with_id: bool) -> str:
     job = escape(f"{title} ({job_id})", quote=False)  # Plotly renders some HTML in labels
-    return f"{escape(f'{name} ({candidate_id})'.strip(), quote=False)}<br>for {job}" if candidate_id else job
+    person = escape(f"{name} ({candidate_id})" if with_id else name, quote=False)
+    return f"{person}<br>for {job}" if candidate_id else job

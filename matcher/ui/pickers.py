@@ -2,16 +2,17 @@
 
 import streamlit as st
 
+from matcher.ranking.shortlists import POOLS
 from matcher.store.runs import Run
-from matcher.ui.shell import open_workspace
+from matcher.ui.shell import open_workspace, remember
 from matcher.ui.text import ranker_label
-
-POOLS = {"applicants": "Applicants", "all": "Everyone"}
 
 
 def job_labels() -> dict[str, str]:
     """Describe each job in one line, the latest first."""
-    jobs = open_workspace().corpus.job_list
+    workspace = open_workspace()
+    jobs = remember("job-labels", workspace.corpus.revision, lambda _: workspace.jobs())
+    jobs = jobs[jobs.index.isin(workspace.corpus.jobs.index)]
     return {
         str(job_id): f"{title or 'Untitled'} · {job_id} · {applicants:,} applied"
         for job_id, title, applicants in zip(jobs.index, jobs["title"], jobs["applicants"], strict=True)
@@ -21,14 +22,21 @@ def job_labels() -> dict[str, str]:
 def pick_job() -> str:
     """Let the user choose a job. The choice follows them between screens."""
     labels = job_labels()
-    return st.selectbox("Job", list(labels), format_func=labels.__getitem__, key="job", persist_state="session")
+    return st.selectbox("Job", list(labels), format_func=labels.__getitem__, key="picked-job", persist_state="session")
 
 
-def pick_pool(job_id: str) -> str:
+def pick_pool(job_id: str, linked: str | None = None) -> str:
     """Let the user choose whom to rank: at first the applicants, if the job has any."""
-    default = "all" if open_workspace().corpus.applicants(job_id).empty else "applicants"
-    pool = st.segmented_control("Rank", list(POOLS), default=default, format_func=POOLS.__getitem__, required=True)
-    return pool or default
+    default = linked if linked in POOLS else "all" if open_workspace().corpus.applicants(job_id).empty else "applicants"
+    key = f"pool-{job_id}"
+    st.session_state.setdefault(key, default)
+    choice: str = (
+        st.segmented_control(
+            "Rank", list(POOLS), format_func=POOLS.__getitem__, required=True, key=key, label_visibility="collapsed"
+        )
+        or default
+    )
+    return choice
 
 
 def pick_runs(finished: list[Run], most: int | None = None) -> list[Run]:

@@ -1,56 +1,94 @@
-"""A ranked list on the left, and the chosen person's résumé on the right."""
+"""A ranked list on the left, and the chosen person on the right."""
 
 import pandas as pd
 import streamlit as st
 
-from matcher.outcomes import MEANINGS
-from matcher.ranking.shortlists import PART
-from matcher.ui.shell import open_workspace
-from matcher.ui.text import PARTS, inert, ranker_label
+from matcher.outcomes import DECISIONS, MEANINGS
+from matcher.store.reviews import MAX_NOTE_CHARACTERS
+from matcher.ui.person import person_view
+from matcher.ui.shell import guarded, plain_errors
+from matcher.ui.tables import people_table
+from matcher.ui.text import inert
+from matcher.ui.worklist import Worklist, is_blind, names
 
-HEIGHT = 440
+HEIGHT, PAGE = 510, 100
+MARKS = {"shortlist": "★ Shortlisted", "maybe": "? Maybe", "no": "✕ No", "": "Read"}
+BUTTONS = {"shortlist": ("Shortlist", "S"), "maybe": ("Maybe", "M"), "no": ("No", "N")}
 
 
 def listing(shortlist: pd.DataFrame) -> pd.DataFrame:
     """Return the columns of a shortlist that people read."""
-    names = shortlist["name"].where(shortlist["name"] != "", shortlist["candidate_id"])
-    outcomes = shortlist["outcome"].map(MEANINGS).where(shortlist["applied"], "Did not apply")
-    return pd.DataFrame({"Rank": shortlist["rank"], "Candidate": names, "This job": outcomes})
-
-
-def read_through(shortlist: pd.DataFrame) -> None:
-    """Show a shortlist that can be clicked through."""
-    # A table keeps its selection under its key, so a list of other people must get another key.
-    key = f"list-{hash(tuple(shortlist['candidate_id']))}"
-    rows = listing(shortlist).assign(Score=shortlist["score"].round(2))
-    left, right = st.columns([2, 3])
-    table = left.dataframe(
-        rows, height=HEIGHT, hide_index=True, key=key, on_select="rerun", selection_mode="single-row-required"
+    return pd.DataFrame(
+        {"Rank": shortlist["rank"].tolist(), "Candidate": names(shortlist), "Status": _standing(shortlist)}
     )
-    with right:
-        _person(shortlist, next(iter(table["selection"]["rows"]), 0), key)
 
 
-def _person(shortlist: pd.DataFrame, row: int, key: str) -> None:
-    def go_to(other: int) -> None:
-        st.session_state[key] = {"selection": {"rows": [other]}}
+def _standing(shortlist: pd.DataFrame) -> list[str]:
+    columns = (shortlist[name].tolist() for name in ("applied", "outcome", "past_finalist"))
+    return [
+        MEANINGS[outcome] if outcome else "Past finalist" if finalist else "Applied" if applied else "Did not apply"
+        for applied, outcome, finalist in zip(*columns, strict=True)
+    ]
 
-    entry = shortlist.iloc[row]
-    person = open_workspace().candidate(entry["candidate_id"])
+
+@st.fragment
+def read_through(work: Worklist) -> None:
+    """Show the list and the person. Moving on or deciding draws only this again."""
+    left, right = st.columns([7, 13])
+    with left:
+        _list(work)
+    with right, plain_errors():
+        _person(work)
+    if work.desk.stored and not is_blind():  # an ID can be a name
+        st.query_params["person"] = work.current
+    else:
+        st.query_params.pop("person", None)
+
+
+def _list(work: Worklist) -> None:
+    first = work.row // PAGE * PAGE
+    page = work.shown.iloc[first : first + PAGE]
+    people, rows = page["candidate_id"].tolist(), listing(page)
+    marks = [MARKS[work.reviews[key][0]] if key in work.reviews else "" for key in people]
+    rows["Status"] = [mark or status for mark, status in zip(marks, rows["Status"].tolist(), strict=True)]
+    if "hidden_by" in page:
+        rows["Hidden by"] = page["hidden_by"].tolist()
+    paged = len(work.shown) > PAGE
+    people_table(rows, people, work.row - first, lambda row: work.go_to(first + row), HEIGHT - 50 * paged)
+    if paged:
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.button("Earlier", on_click=guarded(work.go_to), args=[first - PAGE], disabled=not first, type="tertiary")
+            st.text(f"{first + 1:,} to {first + len(page):,} of {len(work.shown):,}")
+            last = first + PAGE >= len(work.shown)
+            st.button("Later", on_click=guarded(work.go_to), args=[first + PAGE], disabled=last, type="tertiary")
+
+
+def _person(work: Worklist) -> None:
+    row, go_to = work.row, guarded(work.go_to)
+    entry = work.shown.iloc[row : row + 1]
+    decision, note = work.reviews.get(work.current, ("", ""))
+    badges = f":gray-badge[{entry['band'].iloc[0]}]" + " :violet-badge[Past finalist]" * bool(
+        entry["past_finalist"].iloc[0]
+    )
+    badges += f" :green-badge[{DECISIONS[decision]}]" if decision else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"{row + 1}\\. {inert(person.name or person.candidate_id)}", anchor=False, width="stretch")
-        with st.popover("Why this score"):
-            _explain(entry)
-        st.button("Previous", on_click=go_to, args=[row - 1], disabled=row == 0, icon=":material/arrow_back:")
-        last = row == len(shortlist) - 1
-        st.button("Next", on_click=go_to, args=[row + 1], disabled=last, icon=":material/arrow_forward:")
-    with st.container(height=HEIGHT - 62, key=f"resume-{key}-{row}"):  # a new key scrolls back to the top
-        st.caption(f"ID {inert(person.candidate_id)}")
-        st.text(person.resume)
-
-
-def _explain(entry: "pd.Series[float]") -> None:
-    parts = {str(name).removeprefix(PART): value for name, value in entry.items() if str(name).startswith(PART)}
-    st.caption("The score is the sum of these parts. It orders people; it is not a chance of being hired.")
-    table = {"Part": [PARTS.get(name) or ranker_label(name) for name in parts], "Adds": list(parts.values())}
-    st.dataframe(table, hide_index=True, column_config={"Adds": st.column_config.NumberColumn(format="%+.2f")})
+        st.markdown(f"**{entry['rank'].iloc[0]}\\. {inert(names(entry)[0])}** {badges}", width="stretch")
+        st.button("Previous", on_click=go_to, args=[row - 1], disabled=row == 0, shortcut="K")
+        st.button("Next", on_click=go_to, args=[row + 1], disabled=row == len(work.shown) - 1, shortcut="J")
+    if work.desk.stored:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            for choice, (label, shortcut) in BUTTONS.items():
+                st.button(label, on_click=guarded(work.decide), args=[work.current, choice], shortcut=shortcut)
+            st.button("Undo", on_click=guarded(work.take_back), disabled=not work.undo, shortcut="U")
+            key = f"note-{work.desk.job.job_id}-{work.current}"
+            st.text_input(
+                "Note",
+                note,
+                MAX_NOTE_CHARACTERS,
+                key=key,
+                placeholder="Note",
+                label_visibility="collapsed",
+                on_change=guarded(work.write_note),
+                args=[work.current, key],
+            )
+    person_view(work.current, HEIGHT - 150, work.finder, entry.iloc[0])

@@ -9,13 +9,17 @@ import streamlit as st
 
 from matcher.errors import MatcherError
 from matcher.progress import Progress, Reporter
+from matcher.review.markup import STYLE
 from matcher.store.location import default_home
 from matcher.ui.text import inert
 from matcher.workspace import Workspace
 
 T = TypeVar("T")
 
-_STYLE = "<style>[data-testid='stMainBlockContainer'] {padding: 4.5rem 2.5rem 2rem}</style>"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_STYLE = f"""<style>{STYLE}
+[data-testid='stMainBlockContainer'] {{padding: 3.9rem 2rem 1rem}} h1 {{padding: .3rem 0 .6rem !important}}
+</style>"""
 _LINKS = {
     "import": ("pages/imports.py", "Go to Import", ":material/upload_file:"),
     "train": ("pages/train.py", "Go to Train", ":material/model_training:"),
@@ -26,6 +30,11 @@ _LINKS = {
 
 def open_workspace() -> Workspace:
     """Return the workspace, which all tabs share."""
+    if st.get_option("server.address") not in LOOPBACK or st.context.ip_address not in (None, *LOOPBACK):
+        raise MatcherError(
+            "Matcher has no passwords, so it shows its data only while it listens on 127.0.0.1. "
+            "To use it from another computer, start it as usual and open an SSH tunnel."
+        )
     return _workspace_at(default_home())
 
 
@@ -51,7 +60,7 @@ def framed() -> Iterator[None]:
 def title(heading: str) -> None:
     """Open a screen, and mark it if its data is the sample company's."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(heading, anchor=False, width="content")
+        st.title(inert(heading), anchor=False, width="content")
         if open_workspace().is_demo():
             st.badge("Sample company: synthetic jobs and fictional people", icon=":material/science:", color="orange")
 
@@ -63,6 +72,24 @@ def plain_errors() -> Iterator[None]:
         yield
     except MatcherError as error:
         st.error(inert(str(error)), icon=":material/error:")
+    except OSError as error:
+        st.error(inert(f"{error.filename or 'A file'} cannot be used: {error.strerror}."), icon=":material/error:")
+
+
+def guarded(action: Callable[..., object]) -> Callable[..., None]:
+    """Make a widget's callback of an action. Callbacks run before the screen, outside its `plain_errors`."""
+
+    def callback(*arguments: object) -> None:
+        with plain_errors():
+            action(*arguments)
+
+    return callback
+
+
+def open_shortlist(job_id: str, candidate_id: str = "", pool: str = "") -> NoReturn:
+    """Go to a job, and perhaps to one person in it."""
+    link = {"job": job_id, "person": candidate_id, "pool": pool}
+    st.switch_page("pages/shortlist.py", query_params={name: value for name, value in link.items() if value})
 
 
 def link_to(screen: str) -> None:

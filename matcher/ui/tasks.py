@@ -35,11 +35,11 @@ def watch(kind: str, also: Callable[[], None] | None = None) -> Task | None:
     return task
 
 
-def await_work(kind: str, *requests: dict[str, Any]) -> None:
-    """Start work that a screen is waiting for, and watch it."""
+def await_work(kind: str, *requests: dict[str, Any], rerun_when: Callable[[], bool] = bool) -> None:
+    """Start work that a screen is waiting for, and watch it until it ends or has done enough."""
     tasks = open_workspace().tasks
     tasks.ensure(kind, *requests)
-    task = watch(kind)
+    task = watch(kind, also=lambda: st.rerun() if rerun_when() else None)
     if task and not task.active and st.button("Continue" if task.state == "stopped" else "Try again"):
         for arguments in requests:
             tasks.submit(kind, **arguments)

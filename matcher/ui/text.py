@@ -18,6 +18,7 @@ PARTS = {
     "feedback": "Resembles the strongest matches",
     "own": "Advanced for a similar job",
     "peers": "Resembles people who advanced for similar jobs",
+    "decisions": "Resembles the people you liked, or turned down",
     "heads": "What the trained heads think",
 }
 

@@ -1,0 +1,90 @@
+"""Commands that start the app and bring data in."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from matcher.commands.terminal import print_json, print_table, progress, tell
+from matcher.errors import MatcherError
+from matcher.intake.tables import NeedsAnswerError
+from matcher.store.importing import ImportReport
+from matcher.store.location import APP_SCRIPT
+from matcher.workspace import Workspace
+
+
+def run_app(options: Namespace) -> None:
+    from streamlit.web.cli import main as streamlit
+
+    if options.port is not None and not 0 < options.port < 2**16:
+        raise MatcherError(f"The port must be from 1 to 65535, not {options.port}.")
+    Workspace()  # a workspace that cannot be opened is reported here, not in the browser
+    streamlit(["run", str(APP_SCRIPT), *([f"--server.port={options.port}"] if options.port else [])])
+
+
+def run_demo(options: Namespace) -> None:
+    workspace = Workspace()
+    _print_report(workspace.load_demo())
+    workspace.embed(progress=progress())
+    tell("The sample company is synthetic: all its jobs and people are fictional. Next: matcher app")
+
+
+def run_import(options: Namespace) -> None:
+    workspace = Workspace()
+    try:
+        report = workspace.import_files(
+            *options.paths,
+            mappings=options.mapping,
+            job=options.job,
+            adverts=options.adverts,
+            test_set=options.test,
+            restore_erased=options.restore_erased,
+            progress=progress(),
+        )
+    except NeedsAnswerError as question:
+        raise MatcherError(
+            f"{str(question).removesuffix('.')} in a --mapping file, as in: {question.example}"
+        ) from None
+    _print_report(report)
+    if waiting := workspace.status().needs_attention:
+        tell(f"Needing attention in this workspace: {waiting:,}; matcher status lists them.")
+    if duplicates := len(workspace.people.duplicates()):
+        tell(f"Likely duplicates: {duplicates:,}; matcher merge lists them.")
+    if not options.no_embed:
+        workspace.embed(progress=progress())
+
+
+def run_embed(options: Namespace) -> None:
+    print(f"Texts embedded: {Workspace().embed(options.recipe, progress=progress()):,}.")
+
+
+def run_status(options: Namespace) -> None:
+    workspace = Workspace()
+    status = {"workspace": str(workspace.home), "synthetic": workspace.is_demo(), **asdict(workspace.status())}
+    if options.format == "json":
+        print_json(status | {"attention": workspace.attention().to_dict("records")})
+        return
+    for name, value in status.items():
+        shown = ", ".join(f"{key} {count}" for key, count in value.items()) if isinstance(value, dict) else value
+        print(f"{name:<21}{shown}")
+    print_table(workspace.attention(), title="Needing attention")
+    if advice := workspace.training_advice():
+        tell(advice)
+
+
+def run_merge(options: Namespace) -> None:
+    workspace, ids = Workspace(), options.candidate_ids
+    if options.undo and ids:
+        for other in ids:
+            workspace.people.unmerge(other)
+    elif len(ids) == 2:
+        workspace.people.merge(*ids)
+    elif ids or options.undo:
+        raise MatcherError("Give two IDs to merge, --undo and the ID that was merged away, or nothing for a list.")
+    else:
+        print_table(workspace.people.duplicates())
+
+
+def _print_report(report: ImportReport) -> None:
+    problems = [f"{problem.path}: {problem.reason} {problem.fix}" for problem in report.problems]
+    print(*report.lines(), *problems, sep="\n", flush=True)
+    for note in report.notes:
+        tell(note)

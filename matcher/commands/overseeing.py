@@ -1,0 +1,56 @@
+"""Commands for privacy, oversight and backups."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from matcher.commands.terminal import confirm, print_table, progress, tell
+from matcher.store.files import replacing
+from matcher.workspace import Workspace
+
+
+def run_erase(options: Namespace) -> None:
+    workspace = Workspace()
+    people = {workspace.corpus.current_id(candidate_id) for candidate_id in options.candidate_ids}
+    _erase(workspace, sorted(people), options.yes)
+
+
+def run_retention(options: Namespace) -> None:
+    workspace = Workspace()
+    if options.months is not None:
+        workspace.oversight.set_retention(options.months)
+    due, months = workspace.oversight.due(), workspace.oversight.retention_months()
+    print_table(due, options.format)
+    tell(f"Due after {months} months: {len(due):,}." if months else "No retention period is set; use --months.")
+    if options.erase and len(due):
+        _erase(workspace, due["candidate_id"].tolist(), options.yes)
+
+
+def run_audit(options: Namespace) -> None:
+    print_table(Workspace().oversight.audit(options.ranker, progress()), options.format)
+
+
+def run_log(options: Namespace) -> None:
+    print_table(Workspace().oversight.log(), options.format)
+
+
+def run_backup(options: Namespace) -> None:
+    with replacing(Path(options.file)) as file:
+        Workspace().oversight.back_up(file)
+    tell(f"Saved {options.file}. It holds personal data.")
+
+
+def run_restore(options: Namespace) -> None:
+    workspace = Workspace()
+    status = workspace.status()
+    with Path(options.file).open("rb") as file:
+        confirm(f"Replace all that {workspace.home} holds?", options.yes or not status.jobs + status.candidates)
+        workspace.oversight.restore(file, replace=True)
+    tell(f"Restored {options.file}.")
+
+
+def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
+    confirm(f"Erase {len(people):,} {'person' if len(people) == 1 else 'people'}?", confirmed)
+    workspace.oversight.erase(*people)
+    print(f"Erased: {len(people):,}.")
+    if outdated := [run.run_id for run in workspace.runs() if run.outdated]:
+        tell(f"These runs learned from someone erased, and need retraining: {', '.join(outdated)}.")

@@ -1,0 +1,1 @@
+"""Tools for answering for the rankings: audits, model cards, retention and the log."""

@@ -1,0 +1,1 @@
+"""The recruiter's day: filters, evidence, decisions, rediscovery and the hand-over."""

@@ -1,0 +1,78 @@
+"""What a workspace holds, and what in it needs the user's attention."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from matcher.outcomes import MEANINGS, PENDING
+from matcher.store.corpus import Corpus
+from matcher.store.database import Database
+from matcher.store.queries import LISTED, frame, listed
+
+COLUMNS = ["job_id", "candidate_id", "path", "reason", "fix"]
+
+
+@dataclass(frozen=True)
+class Status:
+    """The counts of a workspace. `outcomes` counts the applications that have one."""
+
+    jobs: int
+    candidates: int
+    applications: int
+    outcomes: int
+    needs_attention: int
+    labels: dict[str, int]
+    job_languages: dict[str, int]
+    candidate_languages: dict[str, int]
+
+
+def load_status(database: Database, corpus: Corpus) -> Status:
+    """Count the records."""
+    labels = corpus.applications["outcome"].value_counts()
+    return Status(
+        jobs=len(corpus.all_jobs),
+        candidates=len(corpus.all_candidates),
+        applications=len(corpus.applications),
+        outcomes=int(labels.drop(PENDING, errors="ignore").sum()),
+        needs_attention=len(needing_attention(database, corpus)),
+        labels={outcome or "pending": int(labels.get(outcome, 0)) for outcome in MEANINGS},
+        job_languages=_languages(corpus.jobs),
+        candidate_languages=_languages(corpus.candidates),
+    )
+
+
+def needing_attention(database: Database, corpus: Corpus) -> pd.DataFrame:
+    """List the files that gave trouble, and the people and jobs that have no text, each with a way to fix it."""
+    unread = corpus.unread()
+    with database.transaction() as connection:
+        query = f"""SELECT '' AS job_id, candidate_id, path, reason, fix FROM problems
+            WHERE (NOT dismissed OR candidate_id IN {LISTED}) AND candidate_id NOT IN {LISTED} ORDER BY path"""
+        problems = frame(connection, query, [listed(unread), listed(corpus.merged)])
+        unexplained = listed(set(unread) - set(problems["candidate_id"]))
+        query = (
+            f"SELECT candidate_id, resume_file, resume != '' FROM candidates WHERE candidate_id IN {LISTED} ORDER BY 1"
+        )
+        rows = [
+            ("", key, path, *_why_unread(path, cell)) for key, path, cell in connection.execute(query, [unexplained])
+        ]
+    for job_id in corpus.all_jobs.index.difference(corpus.jobs.index):
+        rows.append((job_id, "", "", "The job has no title or description.", "Import its advert, or edit the job."))
+    return pd.concat([problems, pd.DataFrame(rows, columns=COLUMNS, dtype=object)], ignore_index=True)
+
+
+def dismiss_problems(database: Database) -> None:
+    """Stop listing the files that have been looked at. A person with no résumé stays listed."""
+    with database.transaction(write=True) as connection:
+        connection.execute("UPDATE problems SET dismissed = 1")
+
+
+def _why_unread(path: str, has_resume: bool) -> tuple[str, str]:
+    if has_resume:
+        return "The résumé holds nothing but personal details.", "Ask for a full CV."
+    if path:
+        return "The CV that their row names has not been imported.", "Import that file."
+    return "No CV has been imported for them.", "Import one with their ID, email or name as its file name."
+
+
+def _languages(records: pd.DataFrame) -> dict[str, int]:
+    return {str(language): count for language, count in records["language"].value_counts().items()}

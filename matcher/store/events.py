@@ -1,0 +1,54 @@
+"""The log of what was done. It can only grow, and it holds IDs, never names or text."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+import pandas as pd
+
+from matcher.store.database import Database
+from matcher.store.queries import LISTED, frame, listed
+
+
+def now() -> str:
+    """Return the time as it is stored."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def append_event(
+    connection: sqlite3.Connection, kind: str, job_id: str = "", people: Iterable[str] = (), **details: object
+) -> None:
+    """Log an event in the transaction that carries it out. People are kept in the order given."""
+    ids = listed(people)
+    connection.execute(
+        f"INSERT OR IGNORE INTO numbers (candidate_id) SELECT candidate_id FROM candidates "
+        f"WHERE candidate_id IN {LISTED}",
+        [ids],
+    )
+    query = "SELECT number FROM json_each(?) JOIN numbers ON candidate_id = value ORDER BY key"
+    numbers = listed(row[0] for row in connection.execute(query, [ids]))
+    row = [now(), kind, job_id, numbers, json.dumps(details, ensure_ascii=False)]
+    connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row)
+
+
+def log_event(database: Database, kind: str, job_id: str = "", people: Iterable[str] = (), **details: object) -> None:
+    """Log an event that changes nothing else."""
+    with database.transaction(write=True) as connection:
+        append_event(connection, kind, job_id, people, **details)
+
+
+def load_events(database: Database, about: list[str] | None = None, latest: int = -1) -> pd.DataFrame:
+    """Return the log, newest first: all of it, or the events `about` some candidate IDs, without other people."""
+    with database.transaction() as connection:
+        query = "SELECT number, coalesce(candidate_id, 'erased-' || number) FROM numbers"
+        ids = dict(
+            connection.execute(
+                query + (f" WHERE candidate_id IN {LISTED}" if about else ""), [listed(about)] if about else []
+            )
+        )
+        mentions = f"WHERE EXISTS (SELECT 1 FROM json_each(people) WHERE value IN {LISTED})" if about else ""
+        query = f"SELECT * FROM events {mentions} ORDER BY event_id DESC LIMIT {latest:d}"
+        events = frame(connection, query, [listed(ids)] if about else [])
+    people = [[ids[number] for number in json.loads(numbers) if number in ids] for numbers in events.pop("people")]
+    return events.assign(candidate_ids=[json.dumps(each, ensure_ascii=False) for each in people])

@@ -1,0 +1,128 @@
+"""One person, tab by tab. Only the open tab is worked out."""
+
+from functools import partial
+from html import escape
+from pathlib import PurePosixPath
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from matcher.outcomes import DECISIONS, MEANINGS
+from matcher.ranking.shortlists import PART
+from matcher.review.finder import Finder
+from matcher.review.markup import evidence_table, highlighted, summary
+from matcher.store.people import Candidate
+from matcher.ui.shell import open_shortlist, open_workspace, remember
+from matcher.ui.text import PARTS, inert, ranker_label
+from matcher.ui.worklist import is_blind, names
+
+
+def person_view(
+    candidate_id: str, height: int, finder: Finder | None = None, entry: "pd.Series[Any] | None" = None
+) -> None:
+    """Show a person: against a job, if there is a `finder` for it and their `entry` in its shortlist."""
+    person = open_workspace().people.get(candidate_id)
+    views = {"Evidence": partial(_evidence, finder)} if finder else {}
+    views["Résumé"] = partial(_resume, finder)
+    if entry is not None:
+        views["Score"] = partial(_score, entry)
+    views |= {"Applications": partial(_applications), "More like this": partial(_more)}
+    if not is_blind():
+        views["Original"] = partial(_original, "" if entry is None else entry["job_id"])
+    for tab, view in zip(st.tabs(list(views), key="person-tab", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with (
+                tab,
+                st.container(height=height, border=False, key=f"person-{hash(candidate_id)}"),
+            ):  # scrolled to its top
+                view(person)
+
+
+def _evidence(finder: Finder, person: Candidate) -> None:
+    found = finder.evidence(person.text)
+    flag = " · <b>The file also has invisible text, which was not ranked.</b>" * bool(person.hidden)
+    table = evidence_table([("", person.text, found)]) if found else "This job has no requirements yet."
+    st.html(f'<span class="nice">{summary(found)}</span>{flag}{table}')
+
+
+def _resume(finder: Finder | None, person: Candidate) -> None:
+    evidence = [each for _, each in finder.evidence(person.text)] if finder else []
+    st.caption("As the rankers read it, with personal details removed." if person.text else "No résumé could be read.")
+    st.html(f'<div class="resume">{highlighted(person.text, evidence)}</div>')
+
+
+def _score(entry: "pd.Series[Any]", person: Candidate) -> None:
+    parts = {str(name).removeprefix(PART): value for name, value in entry.items() if str(name).startswith(PART)}
+    st.caption("The score is the sum of these parts. It orders people; it is not a chance of being hired.")
+    table = {"Part": [PARTS.get(name) or ranker_label(name) for name in parts], "Adds": list(parts.values())}
+    st.dataframe(table, hide_index=True, column_config={"Adds": st.column_config.NumberColumn(format="%+.2f")})
+    workspace = open_workspace()
+    runs = [run.run_id for run in workspace.runs() if run.state == "finished"]
+    if runs and (run_id := st.selectbox("Show what a trained head attends to", runs, None, format_func=ranker_label)):
+        with st.spinner("Reading the résumé"):
+            segments = workspace.people.attention(person.candidate_id, run_id)
+        most = max(share for _, share in segments)
+        shaded = '<p class="resume" style="background: rgba(20,145,155,{:.2f}); padding: .4em"><b>{:.0%}</b> {}</p>'
+        st.html("".join(shaded.format(0.4 * share / most, share, escape(text)) for text, share in segments))
+
+
+def _applications(person: Candidate) -> None:
+    rows = open_workspace().people.applications(person.candidate_id)
+    shown = {
+        "Job": rows["title"],
+        "Date": rows["applied_on"],
+        "Outcome": rows["outcome"].map(MEANINGS).where(rows["applied"].astype(bool), "Did not apply"),
+        "Decision": rows["decision"].map(DECISIONS).fillna(""),
+        "Note": rows["note"],
+        "Job ID": rows["job_id"],
+    }
+    st.dataframe(pd.DataFrame(shown), hide_index=True)
+
+
+def _more(person: Candidate) -> None:
+    workspace, key = open_workspace(), person.candidate_id
+    if workspace.unembedded("best"):
+        st.write("Suggestions will appear once the language model has read everything.")
+        return
+    found = remember(
+        "more",
+        (workspace.version(), key),
+        lambda _: (workspace.people.suitable_jobs(key), workspace.people.similar(key, 5)),
+    )
+    jobs, people = st.columns(2, gap="medium")
+    jobs.markdown("**Other jobs that may suit them**")
+    for job_id, title in found[0].to_numpy():
+        if jobs.button(inert(f"{title} · {job_id}"), key=f"suits-{job_id}", type="tertiary"):
+            open_shortlist(job_id, key, "others")
+    people.markdown("**People like them**")
+    for other, name in zip(found[1]["candidate_id"], names(found[1]), strict=True):
+        if people.button(inert(name), key=f"like-{other}", type="tertiary"):
+            st.switch_page("pages/candidates.py", query_params={"person": other})
+
+
+def _original(job_id: str, person: Candidate) -> None:
+    people = open_workspace().people
+    offer_files(person.files)
+    details = {"ID": person.candidate_id, "Email": person.email} | people.details(person.candidate_id, job_id)
+    st.text("\n".join(f"{name}: {value}" for name, value in details.items() if value))
+    if person.hidden:
+        st.warning("This text is invisible in the file. It was left out of the ranking, with no penalty.")
+        st.text(person.hidden)
+        st.divider()
+    st.text(person.resume)
+
+
+def offer_files(files: dict[str, str]) -> None:
+    """Offer original files, as downloads only: a browser would run what is in an HTML file."""
+    for digest, path in files.items():
+        name, content = PurePosixPath(path).name, partial(open_workspace().people.original, digest)
+        st.download_button(
+            inert(name),
+            content,
+            name,
+            "application/octet-stream",
+            digest,
+            icon=":material/download:",
+            on_click="ignore",
+        )

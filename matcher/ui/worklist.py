@@ -1,0 +1,83 @@
+"""A tab's own copy of a shortlist. It changes only when the recruiter asks, so it never shifts under the cursor."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+import streamlit as st
+
+from matcher.review.desk import Desk
+from matcher.review.finder import Finder
+from matcher.review.handover import pseudonym
+from matcher.store.reviews import Review
+
+
+@dataclass
+class Worklist:
+    """`table` is the whole ranking, and `shown` is what the filters leave of it."""
+
+    desk: Desk
+    table: pd.DataFrame
+    asked: object
+    """The job, pool and ranker."""
+    stamp: object
+    """The state of the workspace that it was ranked in."""
+    current: str = ""
+    touched: bool = False
+    reviews: dict[str, Review] = field(default_factory=dict)
+    undo: list[tuple[str, Review]] = field(default_factory=list)
+    shown: pd.DataFrame = field(init=False)
+    finder: Finder = field(init=False)
+
+    def show(self, desk: Desk, rows: pd.DataFrame) -> None:
+        """Take in the filters, and whatever other tabs have done."""
+        self.desk, self.shown = desk, rows.reset_index(drop=True)
+        self.reviews, self.finder = desk.reviews(), desk.finder()
+        self._rows = {key: row for row, key in enumerate(rows["candidate_id"].tolist())}
+        if self.current not in self._rows:
+            self.current = next((key for key in self._rows if key not in self.reviews), next(iter(self._rows), ""))
+
+    @property
+    def row(self) -> int:
+        """Where the open person stands among those shown."""
+        return self._rows.get(self.current, 0)
+
+    def go_to(self, row: int) -> None:
+        """Open the person in a row. The one who is left behind has been read."""
+        if self.desk.stored and self.current not in self.reviews:
+            self.desk.mark_read(self.current)
+            self.reviews[self.current] = "", ""
+        self.current, self.touched = self.shown["candidate_id"].iloc[min(max(row, 0), len(self.shown) - 1)], True
+
+    def decide(self, candidate_id: str, decision: str) -> None:
+        """Record a decision, and move on."""
+        before = self.desk.decide(candidate_id, decision)
+        self.undo.append((candidate_id, before))
+        self.reviews[candidate_id] = decision, before[1]
+        self.go_to(self._rows.get(candidate_id, self.row) + 1)
+
+    def write_note(self, candidate_id: str, key: str) -> None:
+        """Keep what is in a note's field."""
+        decision, _ = self.desk.decide(candidate_id, note=st.session_state[key])
+        self.reviews[candidate_id], self.touched = (decision, st.session_state[key]), True
+
+    def take_back(self) -> None:
+        """Undo the last decision, and go back to that person."""
+        candidate_id, (decision, _) = self.undo.pop()
+        self.reviews[candidate_id] = decision, self.desk.decide(candidate_id, decision)[1]
+        self.current = candidate_id if candidate_id in self._rows else self.current
+
+    def rerank(self) -> None:
+        """Reorder the unread by the decisions so far, and open the first of them."""
+        present = self.table[self.table["candidate_id"].isin(self.desk.rankers.corpus.candidates.index)]
+        self.table, self.current = self.desk.rerank(present), ""
+
+
+def is_blind() -> bool:
+    """Tell whether identities are hidden."""
+    return bool(st.session_state.get("blind"))
+
+
+def names(people: pd.DataFrame) -> list[str]:
+    """Return what to call each person: their name, or their ID, or in blind review neither."""
+    pairs = zip(people["candidate_id"].tolist(), people["name"].tolist(), strict=True)
+    return [pseudonym(key) for key, _ in pairs] if is_blind() else [name or key for key, name in pairs]

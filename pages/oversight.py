@@ -1,0 +1,127 @@
+"""Is the ranking even-handed, who did what, and whose data must go?"""
+
+import io
+from datetime import date
+from functools import partial
+
+import streamlit as st
+
+from matcher.oversight.fairness import readable_audit, widest_gap
+from matcher.oversight.retention import MAX_MONTHS
+from matcher.review.spreadsheets import to_excel_csv
+from matcher.ui.shell import nothing_yet, open_workspace, plain_errors, remember, title
+from matcher.ui.tasks import await_work
+from matcher.ui.text import inert, ranker_label
+
+LOG_ROWS = 500
+
+workspace = open_workspace()
+oversight = workspace.oversight
+title("Oversight")
+st.caption("Tools for meeting your obligations. Using them does not by itself make you compliant with any law.")
+if message := st.session_state.pop("overseen", None):
+    st.success(message, icon=":material/check:")
+
+
+def download(label: str, content: object, name: str) -> None:
+    st.download_button(label, content, name, "application/octet-stream", icon=":material/download:", on_click="ignore")  # type: ignore[arg-type]
+
+
+@st.dialog("Erase for good?")
+def confirm_erasure(people: list[str]) -> None:
+    st.write(f"Résumés, files, notes and all that was worked out from them will go. People: {len(people):,}.")
+    if st.button("Yes, erase", type="primary"):
+        with st.spinner("Erasing"), plain_errors():
+            oversight.erase(*people)
+            st.session_state.clear()  # it holds lists with their names
+            st.session_state["overseen"] = "Erased. Any run that learned from them is marked for retraining."
+            st.rerun()
+
+
+def personal_data() -> None:
+    query = st.text_input("Find a person by name, email or ID")
+    found = workspace.people.look_up(query).head(200) if query.strip() else None
+    if found is not None and found.empty:
+        st.info("Nobody fits that search.")
+    elif found is not None:
+        labels = {key: f"{name} ({key})" for key, name in found.to_numpy()}
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            person = st.selectbox("Person", list(labels), format_func=labels.__getitem__)
+            download("Export their data", partial(oversight.export_person, person), "personal-data.zip")
+            if st.button("Erase this person", icon=":material/delete_forever:"):
+                confirm_erasure([person])
+    st.subheader("Retention", anchor=False)
+    months = st.number_input(
+        "Months to keep people after their last activity; 0 for no limit",
+        0,
+        MAX_MONTHS,
+        oversight.retention_months(),
+        width=420,
+    )
+    if months != oversight.retention_months():
+        oversight.set_retention(months)
+    if months:
+        due = oversight.due()
+        st.write(f"Due for erasure: {len(due):,}. Nobody is erased until you confirm.")
+        if len(due):
+            st.dataframe(due, hide_index=True, height=220)
+            if st.button("Erase everyone who is due", icon=":material/delete_forever:"):
+                confirm_erasure(due["candidate_id"].tolist())
+
+
+def fairness() -> None:
+    if workspace.unembedded("best"):
+        await_work("embed", {"ranker": "best"})
+        return
+    if not oversight.can_audit():
+        nothing_yet(
+            "An audit needs applications with a self-reported column such as gender. Matcher never infers one.",
+            "import",
+        )
+    audit = remember("audit", workspace.version(), lambda progress: oversight.audit(progress=progress))
+    st.info(inert(widest_gap(audit)), icon=":material/balance:")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        category = st.selectbox("Groups", audit["category"].unique(), width=300)
+        measures = {"selection": "Selected", "scoring": "Scored above the median"}
+        measure = st.segmented_control(
+            "Rate", list(measures), default="selection", format_func=measures.__getitem__, required=True
+        )
+        download("Whole audit", partial(to_excel_csv, audit), "audit.csv")
+    rows = readable_audit(audit[(audit["category"] == category) & (audit["measure"] == measure)])
+    st.dataframe(rows.assign(ranker=rows["ranker"].map(ranker_label)), hide_index=True)
+    st.caption("A ranker selects as many of a job's applicants as really advanced. Brackets hold 95% intervals.")
+
+
+def log() -> None:
+    download("Whole log", lambda: to_excel_csv(oversight.log()), "log.csv")
+    st.dataframe(oversight.log(LOG_ROWS), hide_index=True)
+
+
+def model_cards() -> None:
+    if not (runs := [run.run_id for run in workspace.runs()]):
+        nothing_yet("Each trained head gets a model card here.", "train")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run_id = st.selectbox("Run", runs, format_func=ranker_label, width=300)
+        download("Save", card := oversight.model_card(run_id), f"{run_id}.md")
+    st.text(card)
+
+
+def backup() -> None:
+    def packed() -> io.BytesIO:
+        oversight.back_up(archive := io.BytesIO())
+        return archive
+
+    st.write("A backup holds the database and the trained runs, and so personal data. Keep it as safely as the CVs.")
+    download("Back up", packed, f"matcher-{date.today()}.zip")
+    if upload := st.file_uploader("Restore a backup", "zip"):
+        st.warning("Restoring replaces everything in this workspace. People who were erased here stay erased.")
+        if st.button("Replace everything", type="primary"):
+            oversight.restore(upload, replace=True)
+            st.success("Restored.", icon=":material/check:")
+
+
+views = {"Personal data": personal_data, "Fairness": fairness, "Log": log, "Model cards": model_cards, "Backup": backup}
+for tab, view in zip(st.tabs(list(views), key="oversight-view", on_change="rerun"), views.values(), strict=True):
+    if tab.open:
+        with tab, plain_errors():
+            view()
