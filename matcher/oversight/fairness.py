@@ -1,5 +1,6 @@
 """Compare how groups fare under each ranker and under the past decisions. Groups are only ever self-reported."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
@@ -18,9 +19,10 @@ UNKNOWN, HISTORY = "unknown", "past decisions"
 MAX_GROUPS = 20
 MIN_REFERENCE = 5  # a smaller group is shown, but the others are not measured against it
 DEFAULT_SHARE = 0.2
+Z_95 = 1.959964
 _DECLINED = re.compile(
     r"|-|n/?a|unknown|undisclosed|not (?:specified|disclosed|given)"
-    r"|(?:i )?(?:decline|prefer not|do(?:n't| not) wish).*|brak.*|nie (?:podano|chcę.*)"
+    r"|(?:i )?(?:decline|(?:prefer|choose) not|do(?:n['’]t| not) (?:wish|want)).*|brak.*|nie (?:podano|chcę.*)"
 )
 
 
@@ -116,17 +118,25 @@ def _scores(
 def _rates(flags: "pd.Series[int]", groups: "pd.Series[str]") -> pd.DataFrame:
     """Give rates Wilson's interval, and ratios Katz's."""
     from scipy.stats import binomtest
-    from scipy.stats.contingency import relative_risk
 
     counts = {str(group): (int(members.sum()), len(members)) for group, members in flags.groupby(groups)}
-    known = [count for group, count in counts.items() if group != UNKNOWN]
-    top = max(known, key=lambda count: (count[1] >= MIN_REFERENCE, count[0] / count[1]), default=(0, 1))
+    known = {group: (size >= MIN_REFERENCE, hits / size, size) for group, (hits, size) in counts.items()}
+    top = max(sorted(known.keys() - {UNKNOWN}), key=known.__getitem__, default=UNKNOWN)
     rows = []
     for group, (hits, size) in counts.items():
-        ratio = (np.nan,) * 3
-        if group != UNKNOWN and top[0]:
-            found = relative_risk(hits, size, *top)
-            ratio = (1, 1, 1) if (hits, size) == top else (found.relative_risk, *found.confidence_interval())
+        ratio = (np.nan, np.nan, np.nan)
+        if group != UNKNOWN and counts[top][0]:
+            ratio = (1.0, 1.0, 1.0) if group == top else _ratio(hits, size, *counts[top])
         rows.append((group, size, hits, hits / size, *binomtest(hits, size).proportion_ci(method="wilson"), *ratio))
     figures = ["rate", "rate_low", "rate_high", "impact_ratio", "ratio_low", "ratio_high"]
     return pd.DataFrame(rows, columns=["group", "applications", "selected", *figures])
+
+
+def _ratio(hits: int, size: int, top_hits: int, top_size: int) -> tuple[float, float, float]:
+    """Return a rate over the top rate, with Katz's interval: exp(ln ratio ± z √(1/a - 1/n + 1/b - 1/m))."""
+    # The formula breaks down at a rate of 0 or 1, where half a person is added to each count.
+    half = 0.5 if hits in (0, size) else 0
+    a, n, b, m = hits + half, size + 2 * half, top_hits + half, top_size + 2 * half
+    centre, factor = a / n / (b / m), math.exp(Z_95 * math.sqrt(1 / a - 1 / n + 1 / b - 1 / m))
+    ratio = hits / size / (top_hits / top_size)
+    return ratio, min(ratio, centre / factor), max(ratio, centre * factor)
