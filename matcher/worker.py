@@ -2,10 +2,11 @@
 
 import sys
 
-from matcher.tasks.serving import serve
+from matcher.tasks.serving import report_failure, serve
 from matcher.workspace import Workspace
 
 if __name__ == "__main__":
+    sys.excepthook = lambda _, error, __: report_failure(error)
     home, kind = sys.argv[1:]
     workspace = Workspace(home)
     serve(workspace.database, kind, getattr(workspace, kind))

@@ -44,13 +44,19 @@ def run_restore(options: Namespace) -> None:
     status = workspace.status()
     with Path(options.file).open("rb") as file:
         confirm(f"Replace all that {workspace.home} holds?", options.yes or not status.jobs + status.candidates)
-        workspace.oversight.restore(file, replace=True)
+        left_out = workspace.oversight.restore(file, replace=True)
     tell(f"Restored {options.file}.")
+    if left_out:
+        tell(f"Left out, as they were erased after it was made: {left_out:,}.")
 
 
 def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
     confirm(f"Erase {len(people):,} {'person' if len(people) == 1 else 'people'}?", confirmed)
+    pairs = workspace.people.duplicates()[["candidate_id", "other_id"]]
+    twins = set(pairs[pairs.isin(people).any(axis=1)].to_numpy().ravel()) - set(people)
     workspace.oversight.erase(*people)
     print(f"Erased: {len(people):,}.")
+    if twins:
+        tell(f"These records have the same email or CV as someone erased, and were kept: {', '.join(sorted(twins))}.")
     if outdated := [run.run_id for run in workspace.runs() if run.outdated]:
         tell(f"These runs learned from someone erased, and need retraining: {', '.join(outdated)}.")

@@ -1,5 +1,6 @@
 """A page about one run: its data, settings, held-out results and limits."""
 
+from matcher.errors import MatcherError
 from matcher.metrics.splits import SPLITS
 from matcher.siamese.recipes import HEADS
 from matcher.store.runs import Run
@@ -15,6 +16,8 @@ LIMITS = [
 
 def model_card(run: Run) -> str:
     """Return the card as Markdown that also reads well as plain text."""
+    if run.state == "damaged":
+        raise MatcherError(f"{run.run_id} is damaged; delete that run, or restore a backup.")
     split = run.split()
     data = [
         f"{name}: {len(rows):,} outcomes, {(rows['gain'] > 0).sum():,} of them hired or advanced, "

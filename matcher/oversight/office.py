@@ -37,9 +37,8 @@ class Oversight:
     def erase(self, *candidate_ids: str) -> None:
         """Erase people for good, with any records that were merged into them."""
         corpus = self._rankers().corpus
-        records = {key: None for candidate_id in candidate_ids for key in corpus.all_ids(candidate_id)}
-        if records:
-            erase(self.database, list(records), digest(PADDING_TEXT))
+        if people := [corpus.current_id(candidate_id) for candidate_id in candidate_ids]:
+            erase(self.database, people, digest(PADDING_TEXT))
 
     def export_person(self, candidate_id: str) -> bytes:
         """Return a ZIP of all that is held about one person."""
@@ -88,9 +87,12 @@ class Oversight:
         """Write a backup to a binary file."""
         backups.back_up(self.database, target)
 
-    def restore(self, backup: IO[bytes], *, replace: bool = False) -> None:
-        """Restore a backup. A workspace that holds anything is overwritten only with `replace`."""
+    def restore(self, backup: IO[bytes], *, replace: bool = False) -> int:
+        """Restore a backup, and return how many of its candidates were left out because they have been erased.
+
+        A workspace that holds anything is overwritten only with `replace`.
+        """
         corpus = self._rankers().corpus
         if len(corpus.all_jobs) + len(corpus.all_candidates) and not replace:
             raise MatcherError("Restoring would replace all that this workspace holds; confirm that first.")
-        self.erase(*backups.restore(self.database, backup))
+        return backups.restore(self.database, backup, digest(PADDING_TEXT))

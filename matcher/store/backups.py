@@ -3,96 +3,120 @@
 import re
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from matcher.errors import MatcherError
-from matcher.store.corpus import current_revision
 from matcher.store.database import Database
-from matcher.store.erasure import STAGING
-from matcher.store.events import append_event, log_event
-from matcher.store.files import private
-from matcher.store.runs import Runs
+from matcher.store.erasure import STAGED_RUNS, STAGING, UNFINISHED, erase, finish_erasure, hide_telling_ids
+from matcher.store.events import append_event, continue_log, log_event
+from matcher.store.files import private, writing
+from matcher.store.queries import listed
+from matcher.store.runs import RUN_NAME, Runs
+from matcher.store.schema import MIGRATIONS
+from matcher.store.settings import get_setting, increment, put_setting
 from matcher.store.tombstones import Tombstones
 
-_RUN_FILE = re.compile(r"models/[a-z]+-\d+/\w+\.(?:json|jsonl|safetensors)")
+_RUN_FILE = re.compile(rf"models/{RUN_NAME}/\w+\.(?:json|jsonl|safetensors)")
+_NO_BACKUP = "That file is damaged, or is not a Matcher backup; nothing was changed."
 
 
 def back_up(database: Database, target: IO[bytes]) -> None:
     """Write a consistent copy, even while the workspace is in use."""
     home = database.path.parent
-    log_event(database, "export", what="backup")
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, True, 1) as archive,
-    ):
-        with database.transaction() as source, closing(sqlite3.connect(Path(scratch, "copy"))) as copy:
+    with _staging(database) as staging, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, True, 1) as archive:
+        log_event(database, "export", what="backup")
+        (copied := staging / database.path.name).touch(mode=0o600)
+        with database.transaction() as source, closing(sqlite3.connect(copied)) as copy:
             source.backup(copy)
-        archive.write(Path(scratch, "copy"), database.path.name)
-        for path in sorted(home.glob("models/*/*")):
-            if _RUN_FILE.fullmatch(name := path.relative_to(home).as_posix()) and path.exists():
-                archive.write(path, name)
+        archive.write(copied, copied.name)
+        # Results go first: a run that finishes meanwhile is then saved as stopped, never with earlier weights.
+        for path in sorted(home.glob("models/*/*"), key=lambda path: (path.name != "results.json", path)):
+            if _RUN_FILE.fullmatch(name := path.relative_to(home).as_posix()):
+                with suppress(FileNotFoundError):
+                    archive.writestr(name, path.read_bytes())
 
 
-def restore(database: Database, backup: IO[bytes]) -> list[str]:
-    """Put a backup in the place of the workspace, once it has proved sound. Return who in it has since been erased."""
-    runs, staging = Runs(database), database.path.with_name(STAGING)
-    if any(run.state in ("waiting", "training") for run in runs.all()):
-        raise MatcherError("A training is under way; stop it before restoring a backup.")
+def restore(database: Database, backup: IO[bytes], spared_digest: str) -> int:
+    """Put a backup in the place of the workspace, and return how many records in it were left out as erased.
+
+    All is prepared on a copy. The database is then replaced in one step, and the runs follow it even after a crash.
+    """
+    with _staging(database) as staging:
+        if any(run.state in ("waiting", "training") for run in Runs(database).all()):
+            raise MatcherError("A training is under way; stop it before restoring a backup.")
+        restored = _unpack(backup, staging)
+        if erased := _carry_over(database, restored):
+            erase(restored, erased, spared_digest)
+        put_setting(restored, STAGED_RUNS, listed(folder.name for folder in staging.glob("models/*")))
+        put_setting(restored, UNFINISHED, "1")
+        with restored.transaction() as source:
+            database.overwrite_with(source)
+    finish_erasure(database)
+    return len(erased)
+
+
+@contextmanager
+def _staging(database: Database) -> Iterator[Path]:
+    """Yield an empty folder inside the workspace, where an erasure will find whatever a crash leaves."""
+    finish_erasure(database)
+    folder = database.path.with_name(STAGING)
     with database.locks.named("import"):
+        shutil.rmtree(folder, ignore_errors=True)
+        with writing(folder):
+            folder.mkdir(mode=0o700)
         try:
-            restored = _unpack(backup, staging)
-            erased = _carry_over(database, restored)
-            with restored.transaction() as source:
-                database.overwrite_with(source)
-            for folder in runs.folder.glob("*-*/"):
-                shutil.rmtree(folder)
-            runs.folder.mkdir(mode=0o700, exist_ok=True)
-            for folder in staging.glob("models/*"):
-                folder.rename(runs.folder / folder.name)
+            yield folder
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
-    return erased
+            if not get_setting(database, STAGED_RUNS, ""):
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _unpack(backup: IO[bytes], staging: Path) -> Database:
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(mode=0o700)
     try:
-        with zipfile.ZipFile(backup) as archive:
+        with writing(staging), zipfile.ZipFile(backup) as archive:
+            (staging / "models").mkdir(mode=0o700)
             for name in ["matcher.db", *filter(_RUN_FILE.fullmatch, archive.namelist())]:
-                (staging / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                (staging / name).parent.mkdir(mode=0o700, exist_ok=True)
                 with archive.open(name) as packed, open(staging / name, "wb", opener=private) as file:
                     shutil.copyfileobj(packed, file)
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError) as error:
-        raise MatcherError("That file is damaged, or is not a Matcher backup; nothing was changed.") from error
-    restored = Database(staging)  # refuses one from a newer version, and migrates one from an older
-    with restored.transaction() as connection:
-        if connection.execute("PRAGMA quick_check").fetchone()[0] != "ok":
-            raise MatcherError("The database in that backup is damaged; nothing was changed.")
-    return restored
+        with closing(sqlite3.connect(staging / "matcher.db")) as connection:
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            if version > len(MIGRATIONS):
+                raise MatcherError("That backup was made by a newer Matcher; upgrade Matcher to restore it.")
+            if not version or connection.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+                raise MatcherError(_NO_BACKUP)
+            connection.execute("SELECT 1 FROM candidates, erased, events LIMIT 0")  # another program's file fails
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, sqlite3.DatabaseError) as error:
+        raise MatcherError(_NO_BACKUP) from error
+    return Database(staging)  # migrates one from an older version
 
 
 def _carry_over(database: Database, restored: Database) -> list[str]:
-    """Keep the record of erasures, so that an old backup brings nobody back, and outdate every cache."""
-    with database.transaction() as connection:
-        fingerprints = connection.execute("SELECT fingerprint FROM erased").fetchall()
-        held = {row[0] for row in connection.execute("SELECT candidate_id FROM candidates")}
-    revision = max(current_revision(database), current_revision(restored)) + 1
-    with restored.transaction(write=True) as connection:
-        connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", fingerprints)
-        connection.execute("INSERT OR REPLACE INTO settings VALUES ('revision', ?)", [revision])
-        connection.execute("DELETE FROM tasks")
-        append_event(connection, "restore")
-        tombstones = Tombstones(connection)
+    """Give a backup the workspace's erasures, log and counters, and return who in it has since been erased."""
+    with database.transaction() as present, restored.transaction(write=True) as past:
+        past.executemany("INSERT OR IGNORE INTO erased VALUES (?)", present.execute("SELECT fingerprint FROM erased"))
+        # A revision or a run's number must never stand for two things.
+        past.executemany(
+            "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = max(value + 0, excluded.value + 0)",
+            present.execute("SELECT * FROM settings WHERE name IN ('revision', 'trainings')"),
+        )
+        increment(past, "revision")
+        past.execute("DELETE FROM tasks")
+        query = "SELECT candidate_id, name, origin, merged_into FROM candidates"
+        held, returning = ({row[0]: row for row in side.execute(query)} for side in (present, past))
+        if continue_log(past, present):
+            hide_telling_ids(past, [person for key, person in held.items() if key not in returning])
+        append_event(past, "restore")
+        tombstones = Tombstones(past)
         files = "SELECT digest FROM files WHERE kind = 'candidates' AND owner = ?"
         return [
             key
-            for person in connection.execute("SELECT * FROM candidates")
+            for person in past.execute("SELECT * FROM candidates")
             if (key := person["candidate_id"]) not in held
-            and tombstones.cover(dict(person), (row[0] for row in connection.execute(files, [key])))
+            and tombstones.cover(dict(person), (row[0] for row in past.execute(files, [key])))
         ]

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from matcher.errors import MatcherError
@@ -10,6 +10,17 @@ from matcher.store.locks import Locks
 from matcher.store.schema import MIGRATIONS
 
 BUSY_SECONDS = 60
+_DAMAGED = "is damaged; move it to another folder, and then restore a backup"
+_READ_ONLY = "cannot be written; check that it and its folder are yours, and not read-only"
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is busy with other work; try again when that has ended",
+    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_FULL: "cannot be written, as the disk is full; free some space and try again",
+    sqlite3.SQLITE_IOERR: "cannot be read or written; check that the disk is not full, and try again",
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+}
 
 
 class Database:
@@ -24,6 +35,9 @@ class Database:
             self.locks = Locks(home / "locks")
         except OSError as error:
             raise MatcherError(f"The workspace {home} cannot be opened: {error.strerror}.") from error
+        with suppress(OSError):  # a copy may have lost its permissions; some disks keep none
+            if (mode := self.path.stat().st_mode) & 0o077:
+                self.path.chmod(mode & 0o700)
         if self._version() < len(MIGRATIONS):
             self._migrate()
 
@@ -54,7 +68,7 @@ class Database:
                 connection.execute("PRAGMA foreign_keys = ON")
                 yield connection
         except sqlite3.DatabaseError as error:
-            raise MatcherError(f"The database {self.path} cannot be used: {error}.") from error
+            raise MatcherError(f"The database {self.path} {_cause(error)}.") from error
 
     def _version(self) -> int:
         with self._connect() as connection:
@@ -73,3 +87,10 @@ class Database:
                     for statement in step:
                         connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _cause(error: sqlite3.DatabaseError) -> str:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if not code and isinstance(error, sqlite3.OperationalError):  # a cell that is not UTF-8, which the error quotes
+        return _DAMAGED
+    return _CAUSES.get(code, f"cannot be used: {error}")

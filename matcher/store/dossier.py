@@ -3,8 +3,11 @@
 import io
 import json
 import zipfile
+from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import Any
 
+from matcher.errors import MatcherError
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
 from matcher.store.events import load_events, log_event
@@ -19,7 +22,7 @@ def dossier(database: Database, corpus: Corpus, candidate_id: str) -> bytes:
     """Return their records, applications, reviews, log entries and original files."""
     ids = corpus.all_ids(candidate_id)
     log_event(database, "export", people=ids[:1], what="personal data")
-    held: dict[str, object] = {}
+    held: dict[str, list[Any]] = {}
     with database.transaction() as connection:
         for table in ("candidates", "applications", "reviews", "problems"):
             rows = connection.execute(f"SELECT * FROM {table} WHERE candidate_id IN {LISTED}", [listed(ids)])
@@ -28,7 +31,10 @@ def dossier(database: Database, corpus: Corpus, candidate_id: str) -> bytes:
                 for row in rows
             ]
     held["log"] = load_events(database, about=ids).to_dict("records")
-    held["runs"] = [run.run_id for run in Runs(database).all() if run.split()["candidate_id"].isin(ids).any()]
+    held["runs"] = []
+    for run in Runs(database).all():
+        with suppress(MatcherError):  # a damaged run must not keep anyone from their data
+            held["runs"] += [run.run_id] if run.split()["candidate_id"].isin(ids).any() else []
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("person.json", json.dumps(held, indent=1, ensure_ascii=False))

@@ -38,6 +38,18 @@ def log_event(database: Database, kind: str, job_id: str = "", people: Iterable[
         append_event(connection, kind, job_id, people, **details)
 
 
+def continue_log(earlier: sqlite3.Connection, later: sqlite3.Connection) -> bool:
+    """Add the later events to an earlier copy of the same log, and tell whether it was the same."""
+    last = earlier.execute("SELECT * FROM events ORDER BY event_id DESC LIMIT 1").fetchone()
+    if not last or last != later.execute("SELECT * FROM events WHERE event_id = ?", [last[0]]).fetchone():
+        return False
+    events = later.execute("SELECT * FROM events WHERE event_id > ?", [last[0]])
+    earlier.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", events)
+    earlier.execute("DELETE FROM numbers")
+    earlier.executemany("INSERT INTO numbers VALUES (?, ?)", later.execute("SELECT * FROM numbers"))
+    return True
+
+
 def load_events(database: Database, about: list[str] | None = None, latest: int = -1) -> pd.DataFrame:
     """Return the log, newest first: all of it, or the events `about` some candidate IDs, without other people."""
     with database.transaction() as connection:

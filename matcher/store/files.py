@@ -16,19 +16,27 @@ def private(path: str, flags: int) -> int:
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a full disk or a read-only folder in plain words."""
+    try:
+        yield
+    except OSError as error:
+        raise MatcherError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the path's place only once it is whole, and on the disk."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        with open(draft, "wb", opener=private) as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise MatcherError(f"{path} cannot be written: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
+    with writing(path):
+        try:
+            with open(draft, "wb", opener=private) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -42,9 +50,10 @@ def write_json(path: Path, content: Any) -> None:
     write_atomically(path, json.dumps(content, indent=1).encode())
 
 
-def read_json(path: Path) -> Any:
-    """Read a JSON file."""
+def read_json(path: Path) -> dict[str, Any]:
+    """Read a JSON object, or nothing if the file is missing or damaged."""
     try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
-        raise MatcherError(f"{path} is damaged; restore it from a backup, or delete it.") from error
+        content = json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}
+    return content if isinstance(content, dict) else {}

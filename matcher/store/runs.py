@@ -1,7 +1,10 @@
 """Runs: one folder in `models/` for each head that was trained."""
 
 import json
+import re
 import shutil
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,12 +14,15 @@ import pandas as pd
 from matcher.errors import MatcherError
 from matcher.store.database import Database
 from matcher.store.events import append_event, now
-from matcher.store.files import read_json, write_atomically, write_json
+from matcher.store.files import private, read_json, write_atomically, write_json, writing
 from matcher.store.projections import delete_projections
 from matcher.store.settings import increment
 from matcher.store.vectors import delete_vectors
 
-SPLIT_COLUMNS = ["job_id", "candidate_id", "gain", "split", "is_decision"]
+SPLIT_COLUMNS = {"job_id": str, "candidate_id": str, "gain": int, "split": str, "is_decision": bool}
+RUN_NAME = r"([a-z]+)-(\d+)"
+_SETTINGS = {"number": int, "head": str, "recipe": str, "settings": dict, "created_at": str}
+_RESULTS = {"epochs", "best_epoch", "seconds", "hardware", "train", "validation", "test"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Run:
     created_at: str
     results: dict[str, Any]
     state: str
-    """One of waiting, training, stopped and finished."""
+    """One of waiting, training, stopped, finished and damaged. A damaged run can only be deleted."""
 
     @property
     def run_id(self) -> str:
@@ -43,24 +49,33 @@ class Run:
         """Whether it learned from someone who has since been erased, and so should be trained again."""
         return (self.folder / "outdated.json").exists()
 
+    def mark_outdated(self) -> None:
+        """Record that it learned from someone who has since been erased."""
+        _mark_outdated(self.folder)
+
     def vector_key(self, side: str) -> str:
         """Return the name under which this head's vectors of jobs, or of résumés, are cached."""
         return f"{self.run_id} {self.created_at} {side}"
 
     def split(self) -> pd.DataFrame:
         """Return the outcomes as they were when the run was made, each with its split."""
-        return pd.DataFrame(read_json(self.folder / "split.json"))
+        split = _read_split(self.folder)
+        if split is None:
+            raise damaged(self.run_id, "split")
+        return split
 
     def decisions(self) -> pd.DataFrame:
         """Return those of them that were decisions made in Matcher."""
         split = self.split()
-        return split[split["is_decision"].astype(bool)]
+        return split[split["is_decision"]]
 
     def history(self) -> list[dict[str, float]]:
         """Return the losses and Top-K of each epoch so far, from the untrained epoch 0."""
-        path = self.folder / "history.jsonl"
-        whole_lines = path.read_text().split("\n")[:-1] if path.exists() else []
-        return [json.loads(line) for line in whole_lines]
+        epochs = []
+        with suppress(FileNotFoundError, ValueError):  # a crash may have cut the last line short
+            for line in (self.folder / "history.jsonl").read_bytes().split(b"\n")[:-1]:
+                epochs.append(json.loads(line))
+        return epochs
 
     def log(self, epochs: list[dict[str, float]], *, afresh: bool = False) -> None:
         """Add epochs to the history."""
@@ -68,7 +83,7 @@ class Run:
         if afresh:
             write_atomically(path, lines.encode())
         else:
-            with path.open("a") as file:
+            with writing(path), open(path, "a", opener=private) as file:
                 file.write(lines)
 
     def finish(self, results: dict[str, Any]) -> None:
@@ -77,12 +92,16 @@ class Run:
 
     def blend(self) -> dict[str, Any] | None:
         """Return what `best` learned from this run's training, if it learned from it."""
-        path = self.folder / "blend.json"
-        return read_json(path) if path.exists() else None
+        return read_json(self.folder / "blend.json") or None
 
     def keep_blend(self, blend: dict[str, Any]) -> None:
         """Record what `best` learned. Each run of the training holds a copy, so any may be deleted."""
         write_json(self.folder / "blend.json", blend)
+
+
+def damaged(run_id: str, file: str) -> MatcherError:
+    """Return the error for a run's file that cannot be read."""
+    return MatcherError(f"The {file} file of {run_id} is missing or damaged; delete that run and train again.")
 
 
 class Runs:
@@ -121,11 +140,13 @@ class Runs:
             append_event(connection, "training", runs=[f"{head}-{number}" for head in heads], outcomes=len(split))
         shared = {"number": number, "recipe": recipe, "settings": settings}
         shared["created_at"] = now()
-        self.folder.mkdir(mode=0o700, exist_ok=True)
         for head in heads:
             folder = self.folder / f"{head}-{number}"
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_json(folder / "split.json", split[SPLIT_COLUMNS].to_dict("list"))
+            shutil.rmtree(folder, ignore_errors=True)  # what a crash left of another run
+            with writing(folder):
+                self.folder.mkdir(mode=0o700, exist_ok=True)
+                folder.mkdir(mode=0o700)
+            write_json(folder / "split.json", split[list(SPLIT_COLUMNS)].to_dict("list"))
             write_json(folder / "settings.json", {"head": head, **shared})
         return [self.get(f"{head}-{number}") for head in heads]
 
@@ -134,31 +155,74 @@ class Runs:
         run = self.get(run_id)
         if run.state in ("waiting", "training"):
             raise MatcherError(f"{run_id} is still training; stop it first.")
-        (run.folder / "settings.json").unlink()  # first, so that a half-deleted run is no run
-        shutil.rmtree(run.folder)
+        with writing(run.folder):
+            _remove(run.folder)
         delete_projections(self._database, run_id)
         for side in ("job", "resume"):
             delete_vectors(self._database, run.vector_key(side))
+
+    def replace_with(self, staged: Path, run_ids: Collection[str]) -> None:
+        """Keep only the named runs, moving them in from a folder. It is safe to repeat if it is cut short."""
+        with writing(self.folder):
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            for folder in list(self.folder.iterdir()):
+                is_run = re.fullmatch(RUN_NAME, folder.name) or (folder / "settings.json").exists()
+                if is_run and (folder.name not in run_ids or (staged / folder.name).exists()):
+                    _remove(folder)
+            for folder in list(staged.glob("*")):
+                folder.rename(self.folder / folder.name)
 
     def forget_all_but(self, candidate_ids: set[str]) -> None:
         """Take everyone else out of the runs' records, and mark the runs that learned from them."""
         for draft in self.folder.glob("*/split.json.*.part"):
             draft.unlink(missing_ok=True)
         for path in self.folder.glob("*/split.json"):  # half-made and half-deleted runs too
-            split = pd.DataFrame(read_json(path))
+            split = _read_split(path.parent)
+            if split is None:  # it may name anybody
+                _mark_outdated(path.parent)
+                path.unlink(missing_ok=True)
+                continue
             gone = ~split["candidate_id"].isin(candidate_ids)
             if (split.loc[gone, "split"] != "test").any():
-                write_json(path.with_name("outdated.json"), {"reason": "erasure"})
+                _mark_outdated(path.parent)
             if gone.any():
                 write_json(path, split[~gone].to_dict("list"))
 
     def _read(self, folder: Path) -> Run:
-        results = folder / "results.json"
-        if results.exists():
+        # The lock is tried first, so that a run which finishes meanwhile is not taken for a stopped one.
+        claimed = not (folder / "results.json").exists() and self._database.locks.is_held(folder.name)
+        finished, blended = (folder / "results.json").exists(), (folder / "blend.json").exists()
+        settings, results = read_json(folder / "settings.json"), read_json(folder / "results.json")
+        if not all(isinstance(settings.get(name), kind) for name, kind in _SETTINGS.items()):
+            head, number = named.groups() if (named := re.fullmatch(RUN_NAME, folder.name)) else ("", "0")
+            return Run(folder, int(number), head, "unknown", {"split": "unknown"}, "", {}, "damaged")
+        if (
+            (finished and not results.keys() >= _RESULTS)
+            or (blended and "weights" not in read_json(folder / "blend.json"))
+            or not (folder / "split.json").exists()
+        ):
+            state = "damaged"
+        elif finished:
             state = "finished"
-        elif not self._database.locks.is_held(folder.name):
-            state = "stopped"
-        else:
+        elif claimed:
             state = "training" if (folder / "history.jsonl").exists() else "waiting"
-        found = read_json(results) if state == "finished" else {}
-        return Run(folder, **read_json(folder / "settings.json"), results=found, state=state)
+        else:
+            state = "stopped"
+        results = results if state == "finished" else {}
+        return Run(folder, **{name: settings[name] for name in _SETTINGS}, results=results, state=state)
+
+
+def _read_split(folder: Path) -> pd.DataFrame | None:
+    try:
+        return pd.DataFrame(read_json(folder / "split.json")).astype(SPLIT_COLUMNS)
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def _mark_outdated(folder: Path) -> None:
+    write_json(folder / "outdated.json", {"reason": "erasure"})
+
+
+def _remove(folder: Path) -> None:
+    (folder / "settings.json").unlink(missing_ok=True)  # first, so that a half-deleted run is no run
+    shutil.rmtree(folder)

@@ -6,9 +6,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import Tensor
 
-from matcher.errors import MatcherError
 from matcher.store.files import write_atomically
-from matcher.store.runs import Run
+from matcher.store.runs import Run, damaged
 
 LAST, BEST, CHECKPOINT = "head_model", "best_model", "checkpoint"
 
@@ -28,6 +27,4 @@ def load_tensors(run: Run, name: str) -> dict[str, Tensor]:
     try:
         return load(tensor_file(run, name).read_bytes())
     except (SafetensorError, FileNotFoundError) as error:
-        raise MatcherError(
-            f"The {name} file of {run.run_id} is missing or damaged; delete that run and train again."
-        ) from error
+        raise damaged(run.run_id, name) from error

@@ -1,5 +1,7 @@
 """The worker's side of long work: take tasks in turn and report on them."""
 
+import sys
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -27,12 +29,24 @@ def serve(database: Database, kind: str, work: Callable[..., object]) -> None:
                     return
             except MatcherError as error:
                 end_task(database, task.task_id, "failed", str(error))
+            except OSError as error:
+                message = f"{error.filename or 'A file'} cannot be used: {error.strerror}."
+                end_task(database, task.task_id, "failed", message)
             except Exception as error:
+                report_failure(error)
                 message = f"An unexpected {type(error).__name__} ended the work; the terminal has the details."
                 end_task(database, task.task_id, "failed", message)
-                raise
             else:
                 end_task(database, task.task_id, "done")
+
+
+def report_failure(error: BaseException) -> None:
+    """Print where an error arose. Only our own messages are printed, since a library's could quote a résumé."""
+    if isinstance(error, MatcherError):
+        print(error, file=sys.stderr)
+    else:
+        print(f"Unexpected {type(error).__name__}, raised at:", file=sys.stderr)
+        traceback.print_tb(error.__traceback__)
 
 
 def _record(database: Database, task: Task, fraction: float, message: str) -> None:

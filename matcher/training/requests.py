@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -49,7 +50,8 @@ class Trainings:
         self, heads: Sequence[str], plan: tuple[Recipe, pd.DataFrame, list[Run]], device: str | None, progress: Progress
     ) -> list[Run]:
         """Train new runs, and return them."""
-        return self._put_to_use(self._session(device, progress).start(list(dict.fromkeys(heads)), *plan), progress)
+        number = self._session(device, progress).start(list(dict.fromkeys(heads)), *plan)
+        return Runs(self.database).training(number)
 
     def resume(self, run_id: str, device: str | None, progress: Progress) -> list[Run]:
         """Finish a stopped run, and those that were started with it."""
@@ -60,7 +62,7 @@ class Trainings:
             other for other in Runs(self.database).all() if (other.number, other.state) == (run.number, "stopped")
         ]
         self._session(device, progress).resume(stopped)
-        return self._put_to_use(run.number, progress)
+        return Runs(self.database).training(run.number)
 
     def advice(self) -> str:
         """Say why it is time to train, or nothing if it is not."""
@@ -74,7 +76,10 @@ class Trainings:
                 split = training_split(self.corpus, make_recipe(), reviews)
                 return f"There are enough outcomes and decisions to train on ({len(split):,})."
             return ""
-        known = latest.split()
+        try:
+            known = latest.split()
+        except MatcherError as error:
+            return str(error)
         unchanged = len(self.corpus.outcomes[[*PAIR, "gain"]].merge(known[[*PAIR, "gain"]]))
         new = len(self.corpus.outcomes) - unchanged + (decided & (reviews["decided_at"] > latest.created_at)).sum()
         enough = new >= max(ENOUGH_NEW, ENOUGH_NEW_SHARE * len(known))
@@ -93,12 +98,12 @@ class Trainings:
     def _session(self, device: str | None, progress: Progress) -> "Session":
         from matcher.training.session import Session
 
-        return Session(self.database, self.corpus, choose_device(device), progress)
+        return Session(self.database, self.corpus, choose_device(device), progress, partial(self._put_to_use, progress))
 
-    def _put_to_use(self, number: int, progress: Progress) -> list[Run]:
+    def _put_to_use(self, progress: Progress, last: Run) -> None:
         """Cache the heads' vectors and, after a tuned training, let `best` learn from it."""
-        runs = Runs(self.database).training(number)
-        with suppress(Stopped):  # too late to stop: finished runs cannot be resumed
+        runs = sorted([*Runs(self.database).training(last.number), last], key=lambda run: run.head)
+        with suppress(Stopped):  # too late to be worth stopping
             progress("Preparing the rankers", 0, 1)
         corpus = load_corpus(self.database)  # it may have changed during the training
         everything = Rankers(self.database, corpus)
@@ -111,4 +116,3 @@ class Trainings:
             learned = fit_blend(rankers.corpus, blend, seen)
             for run in runs:
                 run.keep_blend(learned)
-        return runs

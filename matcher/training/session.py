@@ -1,9 +1,10 @@
 """Train runs to the end, saving as they go so that they can be stopped and resumed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from time import monotonic
+from typing import Any
 
 import pandas as pd
 import torch
@@ -19,7 +20,7 @@ from matcher.siamese.recipes import HEADS, Recipe, make_recipe
 from matcher.siamese.trainer import Trainer
 from matcher.store.corpus import Corpus, load_corpus
 from matcher.store.database import Database
-from matcher.store.runs import Run, Runs
+from matcher.store.runs import Run, Runs, damaged
 from matcher.store.weights import BEST, CHECKPOINT, LAST, load_tensors, save_tensors, tensor_file
 from matcher.training.dataset import number_documents, with_pending
 
@@ -34,6 +35,8 @@ class Session:
     corpus: Corpus
     device: Device
     progress: Progress
+    conclude: Callable[[Run], None]
+    """Called with the last run once it is trained. That run finishes only afterwards, so a crash here is resumed."""
 
     def start(self, heads: Sequence[str], recipe: Recipe, split: pd.DataFrame, earlier: Sequence[Run]) -> int:
         """Make a run for each head, train them in turn, and return the number that they share.
@@ -43,8 +46,11 @@ class Session:
         objective = self._objective(split, recipe)  # first, so that a refusal leaves no empty runs behind
         weights = {run.head: load_tensors(run, BEST) for run in earlier}
         with self.database.locks.named("import"):  # an erasure must see these runs, or have ended already
-            split = load_corpus(self.database).readable(split)
-            runs = Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split)
+            corpus = load_corpus(self.database)
+            held = split["candidate_id"].isin([*corpus.all_candidates.index, *corpus.merged])
+            runs = Runs(self.database).create(list(heads), recipe.name, asdict(recipe), split[held])
+            for run in runs if not held.all() else []:
+                run.mark_outdated()
         for run in runs:
             if run.head in weights:
                 save_tensors(run, BEST, weights[run.head])
@@ -79,13 +85,19 @@ class Session:
                     raise MatcherError(f"{run.run_id} is being trained already.") from error
             for run in runs:
                 inherits = tensor_file(run, BEST).exists() and not tensor_file(run, CHECKPOINT).exists()
-                self._train(run, Trainer(run.head, objective, load_tensors(run, BEST) if inherits else None))
+                trainer = Trainer(run.head, objective, load_tensors(run, BEST) if inherits else None)
+                self._train(run, trainer)
+                results = self._results(trainer)
+                if run is runs[-1]:
+                    self.conclude(run)
+                run.finish(results)
+                tensor_file(run, CHECKPOINT).unlink(missing_ok=True)
 
     def _train(self, run: Run, trainer: Trainer) -> None:
+        for draft in run.folder.glob("*.safetensors.*.part"):  # left by a crash
+            draft.unlink()
         if tensor_file(run, CHECKPOINT).exists():
-            state = load_tensors(run, CHECKPOINT)
-            epoch = int(state.pop("epoch"))
-            trainer.restore(state, run.history()[: epoch + 1])
+            _restore(run, trainer)
         run.log(trainer.history, afresh=True)
         saved_at = monotonic()
         try:
@@ -99,32 +111,35 @@ class Session:
         except Stopped:  # raised between epochs; an interrupt within one falls back on the last checkpoint
             _checkpoint(run, trainer)
             raise
-        self._finish(run, trainer)
+        _checkpoint(run, trainer)
 
-    def _finish(self, run: Run, trainer: Trainer) -> None:
-        _save_weights(run, trainer)
+    def _results(self, trainer: Trainer) -> dict[str, Any]:
         trainer.head.load_state_dict(trainer.best_weights)
         seconds = [epoch["seconds"] for epoch in trainer.history[1:]]
-        run.finish(
-            {
-                "epochs": trainer.epoch,
-                "best_epoch": trainer.best_epoch,
-                "seconds": sum(seconds),
-                "seconds_per_epoch": sum(seconds) / len(seconds),
-                "device": self.device.name,
-                "hardware": self.device.description,
-                **{split: trainer.objective.measure(trainer.head, split) for split in SPLITS},
-            }
-        )
-        tensor_file(run, CHECKPOINT).unlink(missing_ok=True)
+        return {
+            "epochs": trainer.epoch,
+            "best_epoch": trainer.best_epoch,
+            "seconds": sum(seconds),
+            "seconds_per_epoch": sum(seconds) / len(seconds),
+            "device": self.device.name,
+            "hardware": self.device.description,
+            **{split: trainer.objective.measure(trainer.head, split) for split in SPLITS},
+        }
+
+
+def _restore(run: Run, trainer: Trainer) -> None:
+    state = load_tensors(run, CHECKPOINT)
+    try:
+        epoch = int(state.pop("epoch"))
+        trainer.restore(state, run.history()[: epoch + 1])
+    except (KeyError, RuntimeError, ValueError) as error:  # sound as a file, but not this head's
+        raise damaged(run.run_id, CHECKPOINT) from error
+    if trainer.epoch != epoch:
+        raise damaged(run.run_id, "history")
 
 
 def _checkpoint(run: Run, trainer: Trainer) -> None:
     # Resuming reads this one file only, so a crash between the writes cannot mix two epochs.
     save_tensors(run, CHECKPOINT, trainer.state() | {"epoch": torch.tensor(trainer.epoch)})
-    _save_weights(run, trainer)
-
-
-def _save_weights(run: Run, trainer: Trainer) -> None:
     save_tensors(run, LAST, trainer.weights())
     save_tensors(run, BEST, trainer.best_weights)
