@@ -39,6 +39,17 @@ def choose_device(requested: str | None = None) -> Device:
     return Device(name, f"CPU, {torch.get_num_threads()} threads", CUDA_ADVICE if unused_card else "")
 
 
+@cache
+def has_bfloat16(device: str) -> bool:
+    """Tell whether the hardware has bfloat16 itself; emulated, it is slower than float32."""
+    import torch
+
+    if device != "cpu":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    # The second test sees a cap on the instruction set, which the list of the processor's own features does not.
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16")) and torch.backends.cpu.get_cpu_capability() == "AVX512"
+
+
 def _has_nvidia_card() -> bool:
     tool = shutil.which("nvidia-smi")
     return tool is not None and b"GPU" in subprocess.run([tool, "-L"], capture_output=True).stdout

@@ -124,7 +124,12 @@ def test_a_paper_head_pads_to_15_with_the_pad_embedding(head):
     padded = torch.cat([short, model.padding.expand(1, 13, WIDTH)], dim=1)
     vector = model(short, torch.ones(1, 2, dtype=bool), "job")
     assert vector.shape == (1, 256)
-    torch.testing.assert_close(vector, model(padded, torch.ones(1, 15, dtype=bool), "resume"))
+    expected = model(padded, torch.ones(1, 15, dtype=bool), "resume")
+    torch.testing.assert_close(vector, expected)
+    slopes = (torch.autograd.grad(each[0, 0], list(model.parameters())) for each in (vector, expected))
+    torch.testing.assert_close(*slopes)
+    with torch.no_grad():
+        torch.testing.assert_close(model(short, torch.ones(1, 2, dtype=bool), "job"), expected)
 
 
 @pytest.mark.parametrize(

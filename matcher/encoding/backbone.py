@@ -14,6 +14,7 @@ from sentence_transformers import SentenceTransformer
 from matcher.arrays import Floats
 from matcher.encoding.segments import Segmenting
 from matcher.errors import MatcherError
+from matcher.hardware import has_bfloat16
 
 
 class Backbone:
@@ -53,7 +54,7 @@ def load_backbone(name: str, device: str) -> Backbone:
 
     def load(offline: bool) -> Backbone:
         model = SentenceTransformer(name, device=device, local_files_only=offline)
-        return Backbone(model.to(_number_type(device)))
+        return Backbone(model.to(torch.bfloat16 if has_bfloat16(device) else torch.float32))
 
     try:
         return load(offline=True)
@@ -67,12 +68,3 @@ def load_backbone(name: str, device: str) -> Backbone:
             f"The model {name} is not on this computer and could not be downloaded: check its name and "
             "connect to the internet once, or copy the model here and set MATCHER_BACKBONE to its folder."
         ) from error
-
-
-def _number_type(device: str) -> torch.dtype:
-    """Use bfloat16 only where the hardware has it; emulated, it is slower than float32."""
-    if device == "cpu":
-        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    else:
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if native else torch.float32

@@ -44,11 +44,9 @@ class PaperHead(Head):
         self.output = nn.Linear(recipe.hidden_size, recipe.output_size)
 
     def forward(self, segments: Tensor, present: Tensor, side: Side) -> Tensor:
-        shortfall = self.length - segments.shape[1]
-        segments = functional.pad(segments, (0, 0, 0, shortfall))
-        present = functional.pad(present, (0, shortfall))
-        states = self.reader(torch.where(present[..., None], segments, self.padding))
-        return functional.normalize(self.output(self.pooling(states)), dim=1)
+        segments = torch.where(present[..., None], segments, self.padding)
+        states, bias = self.reader.read_padded(segments, self.padding, self.length - segments.shape[1])
+        return functional.normalize(self.output(self.pooling(states, bias)).float(), dim=1)
 
 
 class TunedHead(Head):
@@ -70,8 +68,9 @@ class TunedHead(Head):
         centred = (segments - self.centres[int(side == "resume")]) * present[..., None]
         mean = centred.sum(dim=1) / present.sum(dim=1, keepdim=True)
         size = mean.norm(dim=1, keepdim=True).clamp(min=1e-6)
-        states = self.reader(self.dropout(centred * (INPUT_SCALE / size[..., None])), present)
-        correction = self.output(self.pooling(states, present)) / self.output.in_features**0.5
+        bias = present.float().log()
+        states = self.reader(self.dropout(centred * (INPUT_SCALE / size[..., None])), bias)
+        correction = self.output(self.pooling(states, bias)) / self.output.in_features**0.5
         return functional.normalize(mean / size + correction, dim=1)
 
 

@@ -15,7 +15,7 @@ from matcher.siamese.heads import Head, PaperHead, TunedHead
 from matcher.siamese.losses import graded_softmax_loss, gradual_triplet_loss
 from matcher.siamese.recipes import PaperRecipe, Recipe, TunedRecipe
 from matcher.siamese.sampling import Lists, ListSampler, TripletSampler
-from matcher.siamese.towers import Tower
+from matcher.siamese.towers import Tower, send
 
 MEASURED_AT_ONCE = 2048
 
@@ -104,7 +104,7 @@ class TripletObjective(Objective):
         for start in range(0, len(order), self.recipe.batch_size):
             jobs, positives, negatives, labels = (c[order[start : start + self.recipe.batch_size]] for c in triplets)
             positive, negative = self.resumes.encode(head, np.concatenate([positives, negatives])).chunk(2)
-            label = torch.as_tensor(labels, device=self.device)
+            label = send(labels, self.device)
             yield self._loss(self.jobs.encode(head, jobs), positive, negative, label), len(jobs)
 
     def loss(self, split: str, jobs: Floats, resumes: Floats) -> float:
@@ -142,7 +142,7 @@ class ListObjective(Objective):
         return float(np.average([float(loss) for loss in losses], weights=[len(b.jobs) for b in batches]))
 
     def _loss(self, jobs: Tensor, resumes: Tensor, lists: Lists) -> Tensor:
-        gains, negatives = (torch.as_tensor(table, device=jobs.device) for table in (lists.gains, lists.negatives))
+        gains, negatives = (send(table, jobs.device) for table in (lists.gains, lists.negatives))
         return graded_softmax_loss(jobs @ resumes.T / self.recipe.temperature, gains, negatives)
 
 

@@ -1,16 +1,24 @@
 """Feed documents to a head."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from matcher.arrays import Documents, Floats, Ints
+from matcher.hardware import has_bfloat16
 from matcher.siamese.heads import Head
 from matcher.siamese.recipes import Side
 
-SEGMENTS_PER_PASS = {"cpu": 1024, "cuda": 65_536}
+SEGMENTS_PER_PASS = {"cpu": 2048, "cuda": 65_536}
+
+
+def send(array: NDArray[Any], device: torch.device | str) -> Tensor:
+    """Copy a small array to the device without waiting for the work that is queued there."""
+    return torch.as_tensor(array).to(device, non_blocking=True)
 
 
 class Tower:
@@ -27,9 +35,11 @@ class Tower:
         """Return the head's vector for each row. A document that is asked for twice is encoded once."""
         distinct, repeats = np.unique(rows, return_inverse=True)
         by_length = np.argsort(self._host_lengths[distinct], kind="stable")
-        vectors = torch.cat([head(*self._pad(group), self.side) for group in self._groups(distinct[by_length])])
+        device = self._segments.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=head.training and has_bfloat16(str(device))):
+            vectors = torch.cat([head(*self._pad(group), self.side) for group in self._groups(distinct[by_length])])
         # Unlike indexing, an embedding lookup adds up its gradients in a fixed order on the CPU and on CUDA.
-        places = torch.as_tensor(np.argsort(by_length)[repeats], device=vectors.device)
+        places = send(np.argsort(by_length)[repeats], device)
         return torch.nn.functional.embedding(places, vectors)
 
     @torch.no_grad()
@@ -49,7 +59,7 @@ class Tower:
 
     def _pad(self, rows: Ints) -> tuple[Tensor, Tensor]:
         device = self._segments.device
-        chosen = torch.as_tensor(rows, device=device)
+        chosen = send(rows, device)
         steps = torch.arange(int(self._host_lengths[rows].max()), device=device)
         present = steps < self._lengths[chosen, None]
         return self._segments[self._starts[chosen, None] + steps * present], present
