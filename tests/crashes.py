@@ -32,6 +32,8 @@ from types import SimpleNamespace
 
 from matcher import Workspace
 from matcher.demo import sample_company
+from matcher.importer import ImportOptions
+from matcher.intake.sources import walk
 from matcher.store.files import replacing
 from matcher.store.tasks import enqueue
 from matcher.tasks.queue import WORKER_DIED
@@ -87,9 +89,10 @@ class Importing(Scene):
         rows.assign(candidate_id="new-" + rows["candidate_id"]).to_csv(files / "new.csv", index=False)
         rows.assign(label="positive").to_csv(files / "changed.csv", index=False)
         (files / "loose.txt").write_text("Tobias Wrenfield\nA baker of sourdough bread for eleven years.")
+        self.delivery = workspace.importer.read(walk([files]))  # reading stores nothing, so no kill is spent on it
 
     def work(self, workspace):
-        workspace.import_files(self.folder / "files")
+        workspace.importer.store(self.delivery, ImportOptions())
 
     def check(self, workspace):
         outcome = self.whole_or_absent(workspace)

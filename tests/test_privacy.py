@@ -168,6 +168,12 @@ def test_an_old_backup_does_not_bring_them_back(demo, write, tmp_path, capsys):
     assert traces(demo.home, WORDS) == []
 
 
+def test_what_a_crashed_restore_unpacked_goes_at_the_next_start(workspace):
+    (workspace.home / "restoring").mkdir()
+    (workspace.home / "restoring/matcher.db").write_text(NAME)
+    assert traces(Workspace(workspace.home).home, WORDS) == []
+
+
 def test_erasing_asks_first_and_points_out_duplicates(demo, write, capsys, monkeypatch):
     demo.import_files(write("loose.txt", cv("farrieresque")))
     demo.import_files(export(write, "c-77"))
@@ -232,7 +238,8 @@ def test_refusing_consent_limits_rediscovery_only(demo, write):
 def test_every_file_is_private_whatever_the_umask(trained, tmp_path):
     earlier = os.umask(0)
     try:
-        assert main(["backup", str(backup := tmp_path / "backup.zip")]) == 0
+        backup = tmp_path / "backup.zip"
+        assert main(["backup", str(backup)]) == 0
         workspace = Workspace(tmp_path / "fresh")
         workspace.oversight.restore(io.BytesIO(backup.read_bytes()))
         workspace.train(["gru"], settings=QUICK)

@@ -4,6 +4,9 @@ import json
 import re
 import shutil
 import sqlite3
+from contextlib import suppress
+
+from filelock import Timeout
 
 from matcher.errors import MatcherError
 from matcher.intake.redaction import name_key
@@ -55,9 +58,13 @@ def erase(database: Database, candidate_ids: list[str], spared_digest: str) -> N
 
 def finish_erasure(database: Database) -> None:
     """Clear what an erasure or a restore left outside the tables. If this is cut short, the next start repeats it."""
+    runs, staging = Runs(database), database.path.with_name(STAGING)
+    if staging.exists():  # unless it is in use, a crash left it, and an old backup in it may hold someone erased
+        with suppress(Timeout, OSError), database.locks.named("import", timeout=0):
+            if not get_setting(database, STAGED_RUNS, ""):
+                shutil.rmtree(staging)
     if get_setting(database, UNFINISHED, "0") == "0":
         return
-    runs, staging = Runs(database), database.path.with_name(STAGING)
     try:
         with database.locks.named("import"):
             if staged := get_setting(database, STAGED_RUNS, ""):
