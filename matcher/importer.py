@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from matcher.demo.loading import make_way
+from matcher.demo.loading import by_id_only, make_way
 from matcher.errors import MatcherError
-from matcher.intake.batch import Batch, gather
+from matcher.intake.batch import Batch
 from matcher.intake.delivery import Delivery, Spool, receive
+from matcher.intake.gathering import gather
 from matcher.intake.linking import link
 from matcher.intake.mappings import Mappings
 from matcher.intake.records import advert_record, digest
@@ -52,7 +53,7 @@ class Importer:
 
     def preview(self, delivery: Delivery, options: ImportOptions) -> Batch:
         """Return the records that a delivery holds, storing nothing."""
-        known = load_known(self.database)
+        known = by_id_only(self.database, load_known(self.database))
         batch = gather(delivery, self.mappings(options.mappings), known, options.job)
         link(batch, delivery.files, known, options.job, options.adverts)
         if not batch.jobs and not batch.candidates:

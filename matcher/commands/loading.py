@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from matcher.commands.terminal import print_json, print_table, progress, tell
 from matcher.errors import MatcherError
-from matcher.intake.tables import NeedsAnswerError
+from matcher.intake.questions import NeedsAnswerError
 from matcher.store.importing import ImportReport
 from matcher.store.location import APP_SCRIPT
 from matcher.workspace import Workspace

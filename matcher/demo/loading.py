@@ -1,9 +1,12 @@
 """Put the sample company into a workspace, and keep it apart from real people."""
 
+from dataclasses import replace
+
 from matcher.demo.company import sample_company
 from matcher.errors import MatcherError
 from matcher.intake.batch import Batch
 from matcher.intake.delivery import Delivery
+from matcher.intake.known import Known
 from matcher.intake.sheets import Sheet
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
@@ -28,6 +31,18 @@ def sample_delivery(database: Database, corpus: Corpus) -> Delivery:
 def holds_sample(database: Database, corpus: Corpus) -> bool:
     """Tell whether any of the records are fictional."""
     return SAMPLE_JOB in corpus.all_jobs.index and bool(get_setting(database, "sample", ""))
+
+
+def by_id_only(database: Database, known: Known) -> Known:
+    """Hide the sample's titles and emails, so that a real 'Data Analyst' is not taken for the fictional one."""
+    if SAMPLE_JOB not in known.jobs or not get_setting(database, "sample", ""):
+        return known
+    sample = sample_company()
+    jobs = {key: known.jobs[key] | {"title": ""} for key in known.jobs.keys() & set(sample["job_id"])}
+    people = {
+        key: known.candidates[key] | {"email": ""} for key in known.candidates.keys() & set(sample["candidate_id"])
+    }
+    return replace(known, jobs=known.jobs | jobs, candidates=known.candidates | people)
 
 
 def make_way(database: Database, corpus: Corpus, batch: Batch) -> dict[str, set[str]]:

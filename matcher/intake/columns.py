@@ -1,5 +1,6 @@
 """Recognise an export's columns from their headers."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from matcher.intake.spelling import letters, word_lists
@@ -19,6 +20,8 @@ ROLES = {
     "label": "Outcome, in the paper's terms",
     "stage": "Stage or status",
     "applied_on": "Application date",
+    "applied_on_day_first": "Application date, day first",
+    "applied_on_month_first": "Application date, month first",
     "consent": "Consent to other jobs",
     "demographic": "Demographic: for audits only",
     "keep": "Keep for filtering",
@@ -26,16 +29,13 @@ ROLES = {
 }
 JOB_ROLES = {"job_id", "job_title", "job_description", "job_file"}
 PERSON_ROLES = {"candidate_id", "candidate_name", "first_name", "last_name", "email", "candidate_resume", "resume_file"}
+DATE_ROLES = {"applied_on": None, "applied_on_day_first": True, "applied_on_month_first": False}
+"""Whether the day comes first, where the user has said so."""
 KEPT, DEMOGRAPHIC = "keep:", "demographic:"
 REPEATABLE = {"stage", "demographic", "keep", "ignore"}
 
 _HEADERS = word_lists("headers.toml")
 _PLAIN = {role: [role, *spellings] for role, spellings in _HEADERS["plain"].items()}
-_BY_CONTEXT = {
-    (True, False): _HEADERS["in_a_table_of_jobs"],
-    (False, True): _HEADERS["in_a_table_of_people"],
-    (True, True): _HEADERS["in_a_table_of_both"],
-}
 _CHOSEN, _BY_CONTEXT_RANK = -1, 100
 
 
@@ -48,7 +48,12 @@ def _index(spellings: Mapping[str, list[str]], first_rank: int = 0) -> dict[str,
 
 
 _PLAIN_INDEX = _index(_PLAIN)
-_SENSITIVE_WORDS = {letters(word) for word in ("gender", "sex", "race", "ethnicity", "płeć", "disability", "veteran")}
+_BARE_INDEXES = {
+    (True, False): _index(_HEADERS["in_a_table_of_jobs"], _BY_CONTEXT_RANK),
+    (False, True): _index(_HEADERS["in_a_table_of_people"], _BY_CONTEXT_RANK),
+    (True, True): _index(_HEADERS["in_a_table_of_both"], _BY_CONTEXT_RANK),
+}
+_SENSITIVE_WORDS = set(map(letters, _HEADERS["anywhere"]["demographic"]))
 
 
 def recognise(headers: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
@@ -60,12 +65,11 @@ def recognise(headers: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
         role = chosen.get(header) or loosely_chosen.get(key)
         found.append((role, _CHOSEN) if role else _PLAIN_INDEX.get(key) or (_unlisted(header), 0))
     roles = {role for (role, rank), key in zip(found, keys, strict=True) if key != "name" or rank == _CHOSEN}
-    has_jobs = bool(roles & JOB_ROLES or {"description", "opis"} & set(keys))
-    has_people = bool(roles & PERSON_ROLES) or ("name" in keys and bool(roles & {"stage", "label"} or not has_jobs))
-    bare = _index(_BY_CONTEXT.get((has_jobs, has_people), {}), _BY_CONTEXT_RANK)
+    has_jobs, has_people = _subjects(roles, set(keys))
+    bare = _BARE_INDEXES.get((has_jobs, has_people), {})
     found = [guess if guess[1] == _CHOSEN else bare.get(key, guess) for key, guess in zip(keys, found, strict=True)]
     if not has_people:  # in a table of jobs, a status is the job's own
-        found = [("keep", 0) if role in ("stage", "applied_on") else (role, rank) for role, rank in found]
+        found = [("keep", 0) if role in ("stage", *DATE_ROLES) else (role, rank) for role, rank in found]
     best = dict(sorted(found, key=lambda guess: -guess[1]))
     return [role if role in REPEATABLE or rank == best[role] else "keep" for role, rank in found]
 
@@ -75,7 +79,17 @@ def count_recognised(headers: Sequence[str], chosen: Mapping[str, str]) -> int:
     return sum(role not in ("keep", "ignore") for role in recognise(headers, chosen))
 
 
+def _subjects(roles: set[str], keys: set[str]) -> tuple[bool, bool]:
+    """Tell whether a table is about jobs, and whether about people. A bare Name or Description may be either's."""
+    has_people = bool(roles & PERSON_ROLES)
+    is_described = "job_description" in roles or bool(keys & {"description", "opis"})
+    has_title = "job_title" in roles or bool(keys & {"title", "tytul"})
+    has_jobs = bool(roles & JOB_ROLES) or (is_described and (has_title or not has_people))
+    has_outcomes = "label" in roles or ("stage" in roles and not is_described)
+    return has_jobs, has_people or ("name" in keys and (not has_jobs or "job_title" in roles or has_outcomes))
+
+
 def _unlisted(header: str) -> str:
     """Keep an unknown column for filtering, unless it looks like one that nobody may filter by."""
-    words = {letters(word) for word in header.replace("_", " ").replace("/", " ").replace(".", " ").split()}
+    words = set(map(letters, re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", header)))
     return "demographic" if words & _SENSITIVE_WORDS else "keep"

@@ -20,7 +20,7 @@ from matcher.intake.tables import roles_of, stage_names
 from matcher.progress import Progress
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
     """A CV or an advert. `digest` names its bytes, and is empty if they could not be had."""
 
@@ -95,7 +95,7 @@ def receive(
         progress("Opening files", 0, 1)
         suffix = suffix_of(item.path)
         if isinstance(item, Problem):
-            if suffix in TABLE_SUFFIXES and "/" not in item.path:
+            if suffix in TABLE_SUFFIXES and item.named:
                 raise MatcherError(f"{item.path} cannot be imported. {item.reason} {item.fix}")
             delivery.files.append(File(item.path, "", item))
         elif suffix in TABLE_SUFFIXES or (suffix in (".txt", "") and looks_like_table(item, mappings.columns)):
@@ -113,7 +113,7 @@ def _add_sheets(delivery: Delivery, source: Source, mappings: Mappings) -> None:
     try:
         delivery.sheets += read_sheets(source, mappings.columns)
     except MatcherError as error:
-        if "/" not in source.path:
+        if source.named:
             raise
         delivery.problems.append(unusable_table(source.path, error))
 

@@ -33,7 +33,10 @@ def read_grids(source: Source, score: HeaderScore) -> dict[str, list[Row]]:
         return _workbook(source)
     text = decode(source.path, source.content) if source.content else ""
     if suffix_of(source.path) in (".json", ".jsonl", ".ndjson"):
-        return _json(source.path, text)
+        try:
+            return _json(source.path, text)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise MatcherError(f"{source.path} is not valid JSON: {error}.") from error
     if re.match(r"\s*<(?:!doctype|html|table|meta)", text, re.IGNORECASE):
         return {source.path: _html(text)}
     return {source.path: list(_delimited(source.path, text, score))}
@@ -63,7 +66,7 @@ def _delimited(name: str, text: str, score: HeaderScore) -> Iterator[Row]:
 
 
 def _workbook(source: Source) -> dict[str, list[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     try:
         if source.content.startswith(b"PK"):
@@ -72,10 +75,13 @@ def _workbook(source: Source) -> dict[str, list[Row]]:
                     raise MatcherError(f"{source.path} unpacks to over {MAX_TABLE_BYTES / 1e9:g} GB; split it.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        found = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheets = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in found}
     except PasswordError as error:
         raise MatcherError(f"{source.path} is locked with a password; save a copy without it.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (MatcherError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # damage surfaces as any error, and a panic in Rust code is not an Exception
         raise MatcherError(f"{source.path} is damaged or locked, or is not a spreadsheet; save it again.") from error
     return {
         source.path + f" [{name}]" * (len(sheets) > 1): [(n, [*map(_text, cells)]) for n, cells in enumerate(rows, 1)]
@@ -86,14 +92,11 @@ def _workbook(source: Source) -> dict[str, list[Row]]:
 def _json(name: str, text: str) -> dict[str, list[Row]]:
     """Read a list of objects, one object a line, or an object that holds such lists."""
     # Numbers stay as they are written, so that a long ID loses no digits.
-    decoder, values, position = json.JSONDecoder(parse_int=str, parse_float=str), [], 0
+    decoder, values, position = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None), [], 0
     next_value = re.compile(r"\S")
-    try:
-        while found := next_value.search(text, position):
-            value, position = decoder.raw_decode(text, found.start())
-            values.append(value)
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise MatcherError(f"{name} is not valid JSON: {error}.") from error
+    while found := next_value.search(text, position):
+        value, position = decoder.raw_decode(text, found.start())
+        values.append(value)
     whole = values[0] if len(values) == 1 else values
     if isinstance(whole, dict):
         lists = {f"{name} [{key}]": rows for key, rows in whole.items() if rows and _are_records(rows)}
@@ -108,11 +111,19 @@ def _are_records(value: object) -> bool:
 
 
 def _records(records: list[dict[str, Any]]) -> list[Row]:
-    import pandas as pd
+    flat = [dict(_flattened(record)) for record in records]
+    headers = list(dict.fromkeys(header for record in flat for header in record))
+    rows = [headers, *([record.get(header, "") for header in headers] for record in flat)]
+    # JSON can spell half of an emoji, which cannot be stored.
+    return list(enumerate([cell.encode(errors="replace").decode() for cell in row] for row in rows))
 
-    table = pd.json_normalize(records).astype(object)
-    cells = table.where(table.notna(), "").to_numpy()
-    return [(0, list(table.columns)), *((number, [*map(_text, row)]) for number, row in enumerate(cells, 1))]
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif value is not None:
+            yield prefix + key, _text(value)
 
 
 def _html(markup: str) -> list[Row]:

@@ -21,5 +21,7 @@ class Known:
     jobs: dict[str, Fields] = field(default_factory=dict)
     candidates: dict[str, Fields] = field(default_factory=dict)
     files: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
-    """The path and the digest of each candidate's files."""
+    """The path and the digest of each candidate's files, the newest last."""
+    adverts: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """The same for each job."""
     document: Callable[[str], "Document | None"] = lambda digest: None

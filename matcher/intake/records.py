@@ -46,6 +46,8 @@ def candidate_record(held: Fields, arrived: Fields) -> Fields:
     blank = dict.fromkeys(["name", "email", "resume", "resume_file", "hidden", "consent", "origin", "source"], "")
     person = blank | readable("") | {"added_on": date.today().isoformat()} | held
     person |= {name: arrived[name] for name in ("email", "resume_file", "consent") if name in arrived}
+    if "asked_consent" in arrived:  # an empty cell is no consent, but takes none away
+        person["consent"] = person["consent"] or "no"
     person["origin"] = min(person["origin"], arrived.get("origin", ""), key=["id", "row", "file", ""].index)
     person["kept"] = _columns(held, arrived, "kept", KEPT)
     person["demographics"] = _columns(held, arrived, "demographics", DEMOGRAPHIC)

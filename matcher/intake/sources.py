@@ -2,16 +2,14 @@
 
 import io
 import os
-import unicodedata
 import zipfile
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from matcher.errors import MatcherError
+from matcher.intake.paths import clean_path, is_litter, labels_of, named_members
 
 MAX_TABLE_BYTES = 2_000_000_000
 MAX_DOCUMENT_BYTES = 100_000_000
@@ -21,10 +19,6 @@ MAX_NESTING = 3
 # Text packs about 5 to 1, and a repetitive table 50 to 1. Far beyond that lie archives built to fill the memory.
 MAX_PACKING_RATIO = 200
 LARGE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".zip"}
-LITTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git"}
-LITTER_PREFIXES = ("~$", ".~lock.", "._")
-NAME_ENCODINGS = ("utf-8", "cp852", "cp850", "cp1250")
-COMMON_LETTERS = set("ąćęłńóśźżäöüßéèêàáâçíñúãõøåčěřšžůőű–")
 UNPACK_IT = "Unpack the archive yourself, and import the folder."
 
 
@@ -34,6 +28,8 @@ class Source:
 
     path: str
     content: bytes = field(repr=False)
+    named: bool = field(default=False, compare=False)
+    """Whether the user gave this very file, and not a folder or an archive that holds it."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +39,7 @@ class Problem:
     path: str
     reason: str
     fix: str
+    named: bool = field(default=False, compare=False, repr=False)
 
 
 def walk(paths: Iterable[Path]) -> Iterator[Source | Problem]:
@@ -53,16 +50,21 @@ def walk(paths: Iterable[Path]) -> Iterator[Source | Problem]:
             raise MatcherError(f"There is no file or folder at {path}.")
     outermost = [path for path in given if given.keys().isdisjoint(path.parents)]
     finder = _Finder()
-    return (found for path, label in _labels(outermost).items() for found in finder.on_disk(path, label))
+    return (
+        replace(found, named=found.path == label)
+        for path, label in labels_of(outermost).items()
+        for found in finder.on_disk(path, label)
+    )
 
 
 def unpack(files: Iterable[tuple[str, bytes]]) -> Iterator[Source | Problem]:
     """Yield every file in the given uploads, each a name with its bytes."""
     finder = _Finder()
     for name, content in files:
-        if not _is_litter(label := _clean(name) or "unnamed"):
+        if not is_litter(label := clean_path(name) or "unnamed"):
             label = finder.unique(label)
-            yield from _oversized(label, len(content)) or finder.opened(label, io.BytesIO(content))
+            for found in _oversized(label, len(content)) or finder.opened(label, io.BytesIO(content)):
+                yield replace(found, named="/" not in found.path)
 
 
 def suffix_of(path: str) -> str:
@@ -88,14 +90,14 @@ class _Finder:
         return candidate
 
     def on_disk(self, path: Path, label: str) -> Iterator[Source | Problem]:
-        if _is_litter(path.name):
+        if is_litter(path.name):
             return
         try:
             if path.is_dir():
                 if path.resolve() not in self._folders:  # a link may lead back to a folder above
                     self._folders.add(path.resolve())
-                    for child in sorted(path.iterdir(), key=lambda child: _clean(child.name)):
-                        yield from self.on_disk(child, f"{label}/{_clean(child.name)}")
+                    for child in sorted(path.iterdir(), key=lambda child: clean_path(child.name)):
+                        yield from self.on_disk(child, f"{label}/{clean_path(child.name)}")
             elif not path.is_file():
                 yield Problem(self.unique(label), "It is a broken link or not a file.", "Import the file itself.")
             else:
@@ -125,7 +127,7 @@ class _Finder:
         except Exception:  # damage surfaces as almost any error
             yield Problem(label, "The archive is damaged, or is not a ZIP file.", "Download or create it again.")
             return
-        named = [(name, member) for name, member in _named_members(archive) if not _is_litter(name)]
+        named = [(name, member) for name, member in named_members(archive) if not is_litter(name)]
         size = sum(member.file_size for _, member in named)
         if not named:
             yield Problem(label, "The archive holds no files.", "Download or create it again.")
@@ -157,45 +159,6 @@ class _Finder:
                 yield Problem(label, "It is damaged inside the archive.", "Download or create the archive again.")
             else:
                 yield from self.opened(label, io.BytesIO(content), depth + 1)
-
-
-def _labels(paths: list[Path]) -> dict[Path, str]:
-    """Name each path by as few of its last parts as tell it from the others."""
-    labels: dict[Path, str] = {}
-    for length in range(1, max((len(path.parts) for path in paths), default=0) + 1):
-        endings = Counter(path.parts[-length:] for path in paths)
-        for path in paths:
-            if endings[path.parts[-length:]] == 1:
-                labels.setdefault(path, _clean("/".join(path.parts[-length:])))
-    return {path: labels[path] for path in paths}
-
-
-def _named_members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-    """Return an archive's files with their real names, which Windows writes in a code page that it does not state."""
-    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
-    raw = {member: member.orig_filename.encode("cp437") for member in members if not member.flag_bits & 0x800}
-    unusual = b"/".join(name for name in raw.values() if not name.isascii())
-
-    def misfits(encoding: str) -> int:
-        text = unusual.decode(encoding, "replace")
-        if encoding == "utf-8" and "\ufffd" not in text:
-            return -1
-        rare = sum(not letter.isascii() and letter not in COMMON_LETTERS for letter in text.lower())
-        return rare + sum(before.islower() and after.isupper() for before, after in pairwise(text))
-
-    encoding = min(NAME_ENCODINGS, key=misfits)
-    names = [raw[member].decode(encoding, "replace") if member in raw else member.filename for member in members]
-    return [(_clean(name) or "unnamed", member) for name, member in zip(names, members, strict=True)]
-
-
-def _clean(name: str) -> str:
-    """Spell a path the same way on every system, with no part that leads upward."""
-    parts = unicodedata.normalize("NFC", name).encode(errors="replace").decode().replace("\\", "/").split("/")
-    return "/".join(part for part in parts if part not in ("", ".", ".."))
-
-
-def _is_litter(path: str) -> bool:
-    return any(part in LITTER or part.startswith(LITTER_PREFIXES) for part in path.lower().split("/"))
 
 
 def _oversized(label: str, size: int) -> list[Problem]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import JOB_ROLES, PERSON_ROLES, REPEATABLE, recognise
+from matcher.intake.columns import DATE_ROLES, JOB_ROLES, PERSON_ROLES, REPEATABLE, recognise
 from matcher.intake.dates import iso_dates
 from matcher.intake.mappings import Mappings
+from matcher.intake.questions import NeedsAnswerError
 from matcher.intake.sheets import Sheet
 from matcher.intake.spelling import letters
 from matcher.intake.stages import STAGE_MEANINGS, Stages, outcome_of
@@ -21,20 +22,16 @@ _YES = {"yes", "y", "true", "1", "tak", "t", "ja", "x", "granted", "given", "con
 _FILE_NAME = re.compile(r"[^\n<>]{1,300}\.(?:pdf|docx?|odt|rtf|txt|html?|png|jpe?g|tiff?)", re.IGNORECASE)
 
 
-class NeedsAnswerError(MatcherError):
-    """A table that can be imported once the user says what something in it means."""
-
-    def __init__(self, message: str, example: str) -> None:
-        super().__init__(message)
-        self.example = example
-
-
 @dataclass(frozen=True)
 class Table:
     """Rows by their number, with a column for each role. Kept and demographic columns have a prefix."""
 
     name: str
     rows: pd.DataFrame
+
+    def has(self, roles: set[str]) -> bool:
+        """Tell whether a column has any of these roles."""
+        return not roles.isdisjoint(self.rows.columns)
 
 
 def roles_of(sheet: Sheet, mappings: Mappings) -> list[str]:
@@ -75,18 +72,29 @@ def read_table(sheet: Sheet, mappings: Mappings) -> Table:
                 "text that holds a line break must be in double quotes."
             )
         if role in ("keep", "demographic"):
-            columns[f"{role}:{header}"] = cells.fillna("")
+            repeated = header in sheet.headers[:position]
+            columns[f"{role}:{header}" + f" ({position + 1})" * repeated] = cells.fillna("")
         elif role not in ("label", "stage", "ignore"):
             columns[role] = cells.fillna("").rename(header)
-    if "applied_on" in columns:
-        columns["applied_on"] = pd.Series(iso_dates(columns["applied_on"], sheet.name), sheet.rows.index)
     rows = pd.DataFrame(columns, dtype=object)
-    if parts := [role for role in ("first_name", "last_name") if role in rows]:
-        joined = rows[parts].agg(" ".join, axis=1).str.strip()
-        rows["candidate_name"] = joined.where(joined.str.contains(" "), rows.get("candidate_name", joined))
+    if dated := [role for role in DATE_ROLES if role in columns]:
+        rows["applied_on"] = iso_dates(columns[dated[-1]], sheet.name, DATE_ROLES[dated[-1]])
+    if "first_name" in rows or "last_name" in rows:
+        names = rows.reindex(columns=["candidate_name", "first_name", "last_name"], fill_value="")
+        rows["candidate_name"] = [_full_name(*parts) for parts in names.to_numpy()]
+    if "email" in rows:  # "n/a" is nobody's address
+        rows["email"] = [cell if "@" in cell else "" for cell in rows["email"]]
     if "consent" in rows:  # only a clear yes is consent
-        rows["consent"] = ["yes" if letters(cell) in _YES else "no" for cell in rows["consent"]]
+        rows["consent"] = [cell and ("yes" if letters(cell) in _YES else "no") for cell in rows["consent"]]
     return Table(sheet.name, rows.join(_outcomes(sheet, mappings)))
+
+
+def _full_name(name: str, first: str, last: str) -> str:
+    """Join the parts of a name. Beside a Surname column, a Name column may hold the first name or the whole."""
+    if first and last:
+        return f"{first} {last}"
+    part = first or last
+    return name if set(part.split()) <= set(name.split()) else " ".join(filter(None, [first, name, last]))
 
 
 def _check_layout(sheet: Sheet, roles: list[str]) -> None:
@@ -103,12 +111,11 @@ def _check_layout(sheet: Sheet, roles: list[str]) -> None:
             names = " and ".join(f"'{sheet.headers[rival]}'" for rival in rivals)
             raise NeedsAnswerError(
                 f"In {sheet.name}, the columns {names} could each be {role}; map the right one.",
-                f'columns."{sheet.headers[rivals[0]]}" = "{role}"',
+                ("columns", sheet.headers[rivals[0]], role),
             )
 
 
-def _outcomes(sheet: Sheet, mappings: Mappings) -> pd.DataFrame:
-    stages, names = Stages(mappings.stages), stage_names(sheet, mappings)
+def _ask_about_unknown(sheet: Sheet, names: "pd.Series[list[str]]", stages: Stages) -> None:
     unknown: dict[str, object] = {}
     for row, listed in names.items():
         for name in listed:
@@ -119,8 +126,13 @@ def _outcomes(sheet: Sheet, mappings: Mappings) -> pd.DataFrame:
         raise NeedsAnswerError(
             f"{sheet.name} has labels or stages whose meaning is not known: {shown}; "
             f"map each to one of {', '.join(STAGE_MEANINGS)}.",
-            f'stages."{next(iter(unknown))[:40]}" = "advanced"',
+            ("stages", next(iter(unknown)), "advanced"),
         )
+
+
+def _outcomes(sheet: Sheet, mappings: Mappings) -> pd.DataFrame:
+    stages, names = Stages(mappings.stages), stage_names(sheet, mappings)
+    _ask_about_unknown(sheet, names, stages)
     found = {}
     for row, listed in names.items():
         if listed:

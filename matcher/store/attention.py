@@ -1,9 +1,11 @@
 """What a workspace holds, and what in it needs the user's attention."""
 
+import sqlite3
 from dataclasses import dataclass
 
 import pandas as pd
 
+from matcher.intake.linking import INVISIBLE_TEXT
 from matcher.outcomes import MEANINGS, PENDING
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
@@ -45,9 +47,7 @@ def needing_attention(database: Database, corpus: Corpus) -> pd.DataFrame:
     """List the files that gave trouble, and the people and jobs that have no text, each with a way to fix it."""
     unread = corpus.unread()
     with database.transaction() as connection:
-        query = f"""SELECT '' AS job_id, candidate_id, path, reason, fix FROM problems
-            WHERE (NOT dismissed OR candidate_id IN {LISTED}) AND candidate_id NOT IN {LISTED} ORDER BY path"""
-        problems = frame(connection, query, [listed(unread), listed(corpus.merged)])
+        problems = _open_problems(connection, corpus, unread)
         unexplained = listed(set(unread) - set(problems["candidate_id"]))
         query = (
             f"SELECT candidate_id, resume_file, resume != '' FROM candidates WHERE candidate_id IN {LISTED} ORDER BY 1"
@@ -64,6 +64,15 @@ def dismiss_problems(database: Database) -> None:
     """Stop listing the files that have been looked at. A person with no résumé stays listed."""
     with database.transaction(write=True) as connection:
         connection.execute("UPDATE problems SET dismissed = 1")
+
+
+def _open_problems(connection: sqlite3.Connection, corpus: Corpus, unread: list[str]) -> pd.DataFrame:
+    """A merge settles a file's problems, but for invisible text. Whatever explains an unread person stays listed."""
+    problems = frame(connection, "SELECT '' AS job_id, * FROM problems ORDER BY path")
+    is_merged = problems["candidate_id"].isin(list(corpus.merged)) & (problems["reason"] != INVISIBLE_TEXT)
+    problems["candidate_id"] = problems["candidate_id"].map(lambda key: corpus.merged.get(key, key))
+    is_open = problems["candidate_id"].isin(unread) | ~(is_merged | problems["dismissed"].astype(bool))
+    return problems.loc[is_open, COLUMNS]
 
 
 def _why_unread(path: str, has_resume: bool) -> tuple[str, str]:

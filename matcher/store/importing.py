@@ -14,6 +14,7 @@ from matcher.intake.stages import Stages
 from matcher.progress import Progress
 from matcher.store.database import Database
 from matcher.store.events import append_event
+from matcher.store.known import read_through_merges
 from matcher.store.queries import LISTED, listed, upsert
 from matcher.store.settings import increment
 from matcher.store.tombstones import Tombstones
@@ -63,7 +64,8 @@ class Import:
         problems = [(problem, key) for problem, key in self.batch.problems if key not in self._erased]
         with self.database.transaction(write=True) as connection:
             self._write(connection, changed)
-            self._write_files(connection, problems)
+            self._write_files(connection)
+            self._write_problems(connection, problems, changed)
             append_event(connection, "import", counts=self._counts)
         if self._erased:
             self.batch.notes.append("People who were erased earlier were left out. They come back only if you ask.")
@@ -77,7 +79,9 @@ class Import:
 
     def _candidates(self, connection: sqlite3.Connection, progress: Progress) -> Iterator[tuple[str, Row]]:
         batch, tombstones = self.batch, Tombstones(connection)
-        troubled, merged_into = {key for _, key in batch.problems}, set(batch.merges.values())
+        troubled = {key for _, key in batch.problems}
+        read_elsewhere = read_through_merges(connection)
+        read_elsewhere |= {row for loose, row in batch.merges.items() if self._has_text(connection, loose)}
         digests: dict[str, list[str]] = {}
         for kind, owner, file in batch.files:
             digests.setdefault(owner if kind == "candidates" else "", []).append(file.digest)
@@ -89,12 +93,14 @@ class Import:
             if not held and not self.restore_erased and tombstones.cover(row, digests.get(key, [])):
                 self._erased.add(key)
                 self._counts["candidates"][ERASED] += 1
-            elif row.get("merged_into") or key in merged_into:
+            elif row.get("merged_into") or key in batch.merges:
                 yield from self._tally("candidates", held, row, "merged")
             else:
-                yield from self._tally(
-                    "candidates", held, row, "needing attention" * (key in troubled or not row["text"])
-                )
+                is_unread = not row["text"] and key not in read_elsewhere
+                yield from self._tally("candidates", held, row, "needing attention" * (is_unread or key in troubled))
+
+    def _has_text(self, connection: sqlite3.Connection, key: str) -> bool:
+        return bool(self._held(connection, "candidates", candidate_id=key).get("text"))
 
     def _applications(self, connection: sqlite3.Connection) -> Iterator[tuple[str, Row]]:
         stages = Stages(self.batch.mappings.stages)
@@ -122,13 +128,16 @@ class Import:
             return
         for table, keys in self.replacing.items():
             connection.execute(f"DELETE FROM {table} WHERE {table.removesuffix('s')}_id IN {LISTED}", [listed(keys)])
+        if replaced := self.replacing.get("candidates"):
+            query = f"UPDATE candidates SET merged_into = '' WHERE merged_into IN {LISTED}"
+            connection.execute(query, [listed(replaced)])
         revision = increment(connection, "revision")
         for table, row in changed:
             upsert(connection, table, {"revision": revision} | row if table == "applications" else row)
         merges = [(kept, other) for other, kept in self.batch.merges.items() if kept not in self._erased]
         connection.executemany("UPDATE candidates SET merged_into = ? WHERE candidate_id = ?", merges)
 
-    def _write_files(self, connection: sqlite3.Connection, problems: list[tuple[Problem, str]]) -> None:
+    def _write_files(self, connection: sqlite3.Connection) -> None:
         batch = self.batch
         files = [entry for entry in batch.files if entry[0] == "jobs" or entry[1] not in self._erased]
         for kind, owner, file in files:
@@ -139,10 +148,15 @@ class Import:
                 connection.execute(
                     "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", [kind, owner, file.path, file.digest]
                 )
-        # A new file for a person, or a new try at a path, settles what was wrong before.
-        settled = f"candidate_id IN {LISTED} OR (candidate_id = '' AND path IN {LISTED})"
-        people = [key for key, arrived in batch.candidates.items() if arrived.keys() & {"document", "resume"}]
-        paths = [*batch.tables, *(file.path for _, _, file in files)]
+
+    def _write_problems(
+        self, connection: sqlite3.Connection, problems: list[tuple[Problem, str]], changed: list[tuple[str, Row]]
+    ) -> None:
+        """A new résumé for a person, or a new try at a path, settles what was wrong before."""
+        batch, settled = self.batch, f"candidate_id IN {LISTED} OR (candidate_id = '' AND path IN {LISTED})"
+        updated = (row["candidate_id"] for table, row in changed if table == "candidates")
+        people = [key for key in updated if batch.candidates[key].keys() & {"document", "resume"}]
+        paths = [*batch.tables, *(file.path for _, _, file in batch.files)]
         connection.execute(f"DELETE FROM problems WHERE NOT dismissed AND ({settled})", [listed(people), listed(paths)])
         rows = [(key, problem.path, problem.reason, problem.fix) for problem, key in problems]
         connection.executemany("INSERT OR IGNORE INTO problems VALUES (?, ?, ?, ?, 0)", rows)

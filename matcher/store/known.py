@@ -1,7 +1,9 @@
 """What a workspace tells an import before it starts."""
 
 import json
+import sqlite3
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import asdict
 from functools import partial
 
@@ -15,14 +17,22 @@ from matcher.store.settings import get_setting, put_setting
 def load_known(database: Database) -> Known:
     """Read what is needed to tell new records from held ones."""
     columns = "candidate_id, name, email, origin, merged_into, resume_file, language AS has_resume"
-    files = defaultdict(list)
     with database.transaction() as connection:
         jobs = {row[0]: dict(row) for row in connection.execute("SELECT job_id, title, description FROM jobs")}
         people = {row[0]: dict(row) for row in connection.execute(f"SELECT {columns} FROM candidates")}
-        query = "SELECT owner, path, digest FROM files WHERE kind = 'candidates' ORDER BY rowid"
-        for owner, path, digest in connection.execute(query):
-            files[owner].append((path, digest))
-    return Known(jobs, people, dict(files), partial(read_before, database))
+        for key in read_through_merges(connection) & people.keys():
+            people[key]["has_resume"] = "yes"
+        files, adverts = _files(connection, "candidates", people), _files(connection, "jobs", jobs)
+    return Known(jobs, people, files, adverts, partial(read_before, database))
+
+
+def read_through_merges(connection: sqlite3.Connection) -> set[str]:
+    """Return the people into whom a record with a résumé has been merged, directly or not."""
+    query = """WITH RECURSIVE kept (id) AS (
+            SELECT merged_into FROM candidates WHERE merged_into != '' AND language != ''
+            UNION SELECT merged_into FROM candidates JOIN kept ON candidate_id = id WHERE merged_into != ''
+        ) SELECT id FROM kept"""
+    return {row[0] for row in connection.execute(query)}
 
 
 def read_before(database: Database, digest: str) -> Document | None:
@@ -41,3 +51,12 @@ def load_mappings(database: Database) -> Mappings:
 def save_mappings(database: Database, mappings: Mappings) -> None:
     """Remember corrections for the next export."""
     put_setting(database, "mappings", json.dumps(asdict(mappings)))
+
+
+def _files(connection: sqlite3.Connection, kind: str, owners: Container[str]) -> dict[str, list[tuple[str, str]]]:
+    files = defaultdict(list)
+    query = "SELECT owner, path, digest FROM files WHERE kind = ? ORDER BY rowid"
+    for owner, path, digest in connection.execute(query, [kind]):
+        if owner in owners:
+            files[owner].append((path, digest))
+    return dict(files)
