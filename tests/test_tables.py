@@ -253,6 +253,31 @@ def test_derived_ids_do_not_depend_on_the_order_of_rows():
     assert records(read(delimited([header, *rows]))) == records(read(delimited([header, *reversed(rows)])))
 
 
+@pytest.mark.parametrize(
+    ("cells", "field"),
+    [
+        (["a.pdf", "b.pages", "sent by post"], "resume_file"),
+        (["https://ats.example/files/7"], "resume_file"),
+        (["Payroll", "Welding"], "resume"),
+        (["see cv.pdf", "Ten years of payroll and tax in a firm of three hundred"], "resume"),
+    ],
+)
+def test_a_cv_column_holds_either_files_or_text(cells, field):
+    people = read(delimited([["id", "CV"], *enumerate(cells)])).candidates
+    assert [person[field] for person in people.values()] == cells
+
+
+def test_a_stage_column_that_is_not_recognised_is_pointed_out():
+    assert read("job_id,candidate_id,Step\n1,a,Hired").notes[0].endswith("map it: Step.")
+
+
+def test_the_screen_is_shown_each_columns_role_and_each_stages_meaning():
+    book = workbook("openpyxl", Cover=[["Our hiring"]], Data=[["Job", "Name", "Etap"], ["QA", "Jan", "Hired > Odd"]])
+    delivery = Delivery(sheets=read_sheets(Source("a.xlsx", book), {}))
+    assert delivery.columns(Mappings())["role"].tolist() == ["job_title", "candidate_name", "stage"]
+    assert delivery.stages(Mappings()).to_numpy().tolist() == [["Hired", 1, "hired"], ["Odd", 1, None]]
+
+
 def test_columns_with_one_header_are_both_kept():
     person = read("id,name,Skill,Skill\n1,Jan Kos,SQL,Java").candidates["1"]
     assert (person["keep:Skill"], person["keep:Skill (4)"]) == ("SQL", "Java")

@@ -75,12 +75,16 @@ def run_merge(options: Namespace) -> None:
     if options.undo and ids:
         for other in ids:
             workspace.people.unmerge(other)
+            tell(f"{other} is a candidate of their own again.")
     elif len(ids) == 2:
         workspace.people.merge(*ids)
+        tell(f"{ids[1]} was merged into {ids[0]}; matcher merge --undo takes that back.")
     elif ids or options.undo:
         raise MatcherError("Give two IDs to merge, --undo and the ID that was merged away, or nothing for a list.")
+    elif len(duplicates := workspace.people.duplicates()):
+        print_table(duplicates)
     else:
-        print_table(workspace.people.duplicates())
+        tell("There are no likely duplicates.")
 
 
 def _print_report(report: ImportReport) -> None:

@@ -13,10 +13,11 @@ from matcher.errors import MatcherError
 from matcher.intake.documents import Document, read_documents
 from matcher.intake.grids import TABLE_SUFFIXES
 from matcher.intake.mappings import Mappings
+from matcher.intake.row_stages import stage_names
 from matcher.intake.sheets import Sheet, looks_like_table, read_sheets
 from matcher.intake.sources import Problem, Source, suffix_of
 from matcher.intake.stages import Stages
-from matcher.intake.tables import roles_of, stage_names
+from matcher.intake.tables import roles_of
 from matcher.progress import Progress
 
 
@@ -76,8 +77,9 @@ class Delivery:
 
     def stages(self, mappings: Mappings) -> pd.DataFrame:
         """List the stage names, with how many rows have each and its meaning, if that is known."""
-        counts = Counter(name for sheet in self.sheets for row in stage_names(sheet, mappings) for name in row)
         stages = Stages(mappings.stages)
+        sheets = (stage_names(sheet, roles_of(sheet, mappings), stages) for sheet in self.sheets)
+        counts = Counter(name for sheet in sheets for row in sheet.values() for name in row)
         rows = [(name, count, stages.meaning(name)) for name, count in counts.most_common()]
         return pd.DataFrame(rows, columns=["stage", "rows", "meaning"], dtype=object)
 

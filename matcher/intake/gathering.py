@@ -40,7 +40,7 @@ def gather(delivery: Delivery, mappings: Mappings, known: Known, job_id: str | N
             continue
         try:
             table = read_table(sheet, mappings)
-            batch.notes += _unused_outcomes(table, job_id)
+            batch.notes += _notes_on_outcomes(table, job_id)
             entries = list(_entries(table, identities, job_id or ""))
         except MatcherError as error:
             if isinstance(error, NeedsAnswerError) or not sheet.optional:
@@ -57,9 +57,14 @@ def _turn(sheet: Sheet, mappings: Mappings) -> tuple[bool, bool]:
     return bool(roles & JOB_ROLES and roles & PERSON_ROLES), roles.isdisjoint({"job_id", "candidate_id"})
 
 
-def _unused_outcomes(table: Table, default_job: str | None) -> list[str]:
+def _notes_on_outcomes(table: Table, default_job: str | None) -> list[str]:
     """Refuse labels that belong to no application. A status may be a general one, so it only gets a note."""
-    if table.rows["outcome"].isna().all() or (table.has(PERSON_ROLES) and (table.has(JOB_ROLES) or default_job)):
+    has_applications = table.has(PERSON_ROLES) and (table.has(JOB_ROLES) or default_job)
+    if table.rows["outcome"].isna().all():
+        kept = ", ".join(name.removeprefix(KEPT) for name in table.rows.columns if name.startswith(KEPT))[:200]
+        note = f"{table.name} gave no outcomes. If one of its other columns holds stages, map it: {kept}."
+        return [note] if has_applications and kept else []
+    if has_applications:
         return []
     if table.rows["reached"].isna().all():
         lacking = "job_id" if table.has(PERSON_ROLES) else "candidate_id"

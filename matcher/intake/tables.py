@@ -10,16 +10,18 @@ from matcher.intake.columns import DATE_ROLES, JOB_ROLES, PERSON_ROLES, REPEATAB
 from matcher.intake.dates import iso_dates
 from matcher.intake.mappings import Mappings
 from matcher.intake.questions import NeedsAnswerError
+from matcher.intake.row_stages import row_outcomes
 from matcher.intake.sheets import Sheet
 from matcher.intake.spelling import letters
-from matcher.intake.stages import STAGE_MEANINGS, Stages, outcome_of
-from matcher.outcomes import GAINS
+from matcher.intake.stages import Stages
 
 # Some programs leave out a row's empty last cells. In these columns, that means a broken row instead.
 _NEVER_CUT = {"job_id", "candidate_id", "job_description", "candidate_resume"}
-_LABELS = {letters(label) for label in GAINS}
 _YES = {"yes", "y", "true", "1", "tak", "t", "ja", "x", "granted", "given", "consented", "optedin", "prawda"}
-_FILE_NAME = re.compile(r"[^\n<>]{1,300}\.(?:pdf|docx?|odt|rtf|txt|html?|png|jpe?g|tiff?)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^\n<>]{1,300}\.(?:pdf|doc[xm]?|odt|rtf|txt|md|html?|pages|png|jpe?g|tiff?|webp|heic)|https?://\S+", re.IGNORECASE
+)
+_LONGEST_REMARK = 40  # such as "sent by post", in a column of file names
 
 
 @dataclass(frozen=True)
@@ -38,25 +40,10 @@ def roles_of(sheet: Sheet, mappings: Mappings) -> list[str]:
     """Return each column's role, by its header and, where one header serves two purposes, by its cells."""
     roles = recognise(sheet.headers, mappings.columns)
     for position, (header, role) in enumerate(zip(sheet.headers, roles, strict=True)):
-        if role == "candidate_resume" and "resume_file" not in roles and header not in mappings.columns:
-            cells = [cell for cell in sheet.rows[position] if cell]
-            if cells and all(_FILE_NAME.fullmatch(cell) for cell in cells):
-                roles[position] = "resume_file"
+        may_name_files = role == "candidate_resume" and "resume_file" not in roles and header not in mappings.columns
+        if may_name_files and _names_files(sheet.rows[position]):
+            roles[position] = "resume_file"
     return roles
-
-
-def stage_names(sheet: Sheet, mappings: Mappings) -> "pd.Series[list[str]]":
-    """Return the stages that each row names. A label column in the paper's terms overrules all others."""
-    roles, stages = roles_of(sheet, mappings), Stages(mappings.stages)
-    cells = sheet.rows.fillna("")
-    columns = [position for position, role in enumerate(roles) if role in ("label", "stage")]
-    for position in columns:
-        if roles[position] == "label" and _LABELS & set(map(letters, cells[position].unique())):
-            columns = [position]
-            break
-    names = {cell: stages.names_in(cell) for position in columns for cell in cells[position].unique()}
-    found = [[name for cell in row for name in names[cell]] for row in cells[columns].to_numpy()]
-    return pd.Series(found, cells.index, dtype=object)
 
 
 def read_table(sheet: Sheet, mappings: Mappings) -> Table:
@@ -86,7 +73,14 @@ def read_table(sheet: Sheet, mappings: Mappings) -> Table:
         rows["email"] = [cell if "@" in cell else "" for cell in rows["email"]]
     if "consent" in rows:  # only a clear yes is consent
         rows["consent"] = [cell and ("yes" if letters(cell) in _YES else "no") for cell in rows["consent"]]
-    return Table(sheet.name, rows.join(_outcomes(sheet, mappings)))
+    return Table(sheet.name, rows.join(row_outcomes(sheet, roles, Stages(mappings.stages))))
+
+
+def _names_files(column: "pd.Series[str]") -> bool:
+    """Tell a CV column of file names or links from one of résumés."""
+    cells = [cell for cell in column if cell]
+    others = [cell for cell in cells if not _FILE_NAME.fullmatch(cell)]
+    return len(others) < len(cells) and all(len(cell) <= _LONGEST_REMARK for cell in others)
 
 
 def _full_name(name: str, first: str, last: str) -> str:
@@ -113,30 +107,3 @@ def _check_layout(sheet: Sheet, roles: list[str]) -> None:
                 f"In {sheet.name}, the columns {names} could each be {role}; map the right one.",
                 ("columns", sheet.headers[rivals[0]], role),
             )
-
-
-def _ask_about_unknown(sheet: Sheet, names: "pd.Series[list[str]]", stages: Stages) -> None:
-    unknown: dict[str, object] = {}
-    for row, listed in names.items():
-        for name in listed:
-            if not stages.meaning(name):
-                unknown.setdefault(name, row)
-    if unknown:
-        shown = ", ".join(f"'{name[:40]}' (row {row})" for name, row in list(unknown.items())[:20])
-        raise NeedsAnswerError(
-            f"{sheet.name} has labels or stages whose meaning is not known: {shown}; "
-            f"map each to one of {', '.join(STAGE_MEANINGS)}.",
-            ("stages", next(iter(unknown)), "advanced"),
-        )
-
-
-def _outcomes(sheet: Sheet, mappings: Mappings) -> pd.DataFrame:
-    stages, names = Stages(mappings.stages), stage_names(sheet, mappings)
-    _ask_about_unknown(sheet, names, stages)
-    found = {}
-    for row, listed in names.items():
-        if listed:
-            reached = next((name for name in listed if stages.meaning(name) == "advanced"), "")
-            given = all(letters(name) in _LABELS for name in listed)
-            found[row] = outcome_of([stages.meaning(name) for name in listed]), None if given else reached
-    return pd.DataFrame(list(found.values()), list(found), ["outcome", "reached"], dtype=object)
