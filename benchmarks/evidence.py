@@ -1,4 +1,4 @@
-"""Print a seeded sample of requirements and evidence to label: python benchmarks/evidence.py CORPUS PAIRS
+"""Print a seeded sample of requirements and evidence to label: python -m benchmarks.evidence CORPUS PAIRS
 
 CORPUS is a folder with adverts.csv.gz (language, title, text) and resumes.csv.gz (text). PAIRS is a folder with
 jobs.csv and candidates.csv. Even rows are for development and odd rows for the measurement. Each advert meets the

@@ -50,6 +50,15 @@ def has_bfloat16(device: str) -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16")) and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
+def halved(batch_size: int, out_of_memory: Exception) -> int:
+    """Return the batch size to try after running out of GPU memory."""
+    if batch_size == 1:
+        raise MatcherError(
+            "The graphics card has too little free memory; close other programs, or use the CPU."
+        ) from out_of_memory
+    return batch_size // 2
+
+
 def _has_nvidia_card() -> bool:
     tool = shutil.which("nvidia-smi")
     return tool is not None and b"GPU" in subprocess.run([tool, "-L"], capture_output=True).stdout

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from matcher import MatcherError
-from matcher.encoding.backbone import Backbone
+from matcher.encoding.backbone import Backbone, load_backbone
 from matcher.encoding.embedder import Embedder
 from matcher.encoding.segments import Chunks, Encoding, Paragraphs
 from matcher.intake.cleaning import tidy
@@ -45,3 +46,12 @@ def test_each_distinct_text_is_embedded_once(workspace, tiny_backbone, write, mo
 def test_a_missing_model_is_explained(workspace, tmp_path):
     with pytest.raises(MatcherError, match="not a folder that holds"):
         Embedder(workspace.database, Encoding(str(tmp_path), Paragraphs(32))).text("python")
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+def test_cuda_embeds_as_the_cpu_does(tiny_backbone):
+    on_cpu, on_card = (
+        load_backbone(str(tiny_backbone), device).embed(["python and sql"], Paragraphs(32))
+        for device in ("cpu", "cuda")
+    )
+    np.testing.assert_allclose(on_card[0], on_cpu[0], atol=0.05)

@@ -95,3 +95,11 @@ def test_requirements_are_few_short_and_verbatim(advert):
     drawn = draw_requirements(advert, TERMS)
     assert len(drawn) <= MOST
     assert all(0 < len(requirement.text) <= LONGEST and requirement.text in advert for requirement in drawn)
+
+
+@pytest.mark.parametrize("heading", ["What we need", "Sounds like you"])
+def test_the_duties_end_at_the_next_heading(heading):
+    advert = f"Analyst\n\nWhat you will do\n\n- Write reports\n\n{heading}\n\n- Solid working knowledge of SQL"
+    assert [(each.text, each.must) for each in draw_requirements(advert, Terms.load())] == [
+        ("Solid working knowledge of SQL", True)
+    ]

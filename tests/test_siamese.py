@@ -154,3 +154,15 @@ def test_layers_import_no_more_than_they_need(module, absent):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not set(absent.split()) & set(loaded)
+
+
+def test_running_out_of_memory_shrinks_the_batch_and_keeps_the_run():
+    trainer = make_trainer("gru", "paper", epochs=2)
+
+    def refuse_large(head, inputs):
+        if head.training and len(inputs[0]) > 40:
+            raise torch.OutOfMemoryError
+
+    trainer.head.register_forward_pre_hook(refuse_large)
+    assert train(trainer).epoch == 2
+    assert trainer.objective.batch_size == 16

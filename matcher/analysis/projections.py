@@ -96,7 +96,10 @@ def flatten(vectors: Floats, method: str) -> Floats:
     if method == "tsne":
         from sklearn.manifold import TSNE
 
-        flat = TSNE(perplexity=min(30, (len(vectors) - 1) / 3), random_state=0).fit_transform(vectors)
+        # A coarser tree and fewer steps than the defaults draw as true a map in a fraction of the time.
+        flat = TSNE(perplexity=min(30, (len(vectors) - 1) / 3), angle=0.8, max_iter=600, random_state=0).fit_transform(
+            vectors
+        )
     else:
         from umap import UMAP  # compiles for half a minute on first use
 

@@ -14,6 +14,7 @@ LONGEST_ITEM = 400
 _KINDS = {phrase: kind for kind, phrases in LISTS["headings"].items() for phrase in phrases}
 _HEADING = re.compile(any_of(_KINDS))
 _HEADING_IN_LINE = re.compile(rf"{one_of(_KINDS)} ?:")
+_ABOVE_A_LIST = re.compile(r"\n\n(\w[^\n.]{2,40})\n+(?=- )")
 _GLUED_CAPITAL = rf"(?:(?<={LETTER}{{2}})|(?<=[,)]))(?=[A-ZŁŚŻÄÖÜ][a-ząćęłńóśźżäöü]{{2}})"
 _GLUED_COMMA, _COLON = rf"(?<=\S),(?={LETTER})", r"(?<=:)(?!/)"
 _LOST_BREAK = re.compile(f"{_GLUED_CAPITAL}|{_GLUED_COMMA}|{_COLON}")
@@ -24,8 +25,11 @@ _NEW_SENTENCE = re.compile(rf"(?<=[\w)] )(?={one_of(w.capitalize() for w in LIST
 def items(advert: str, terms: Terms) -> Iterator[tuple[str, str]]:
     """Yield each item with its section: must, nice, duties, other, or "" where no heading tells."""
     section = ""
+    above_lists = set(_ABOVE_A_LIST.findall(advert))
     for piece in _pieces(advert, terms):
-        if (kind := _heading(piece, terms)) is None:
+        if section == "duties" and piece in above_lists and _heading(piece, terms) is None:
+            section = ""  # a heading in words that are not known still ends the duties
+        elif (kind := _heading(piece, terms)) is None:
             yield piece, section
         elif kind or section not in ("must", "nice"):  # "Databases:" is a part of the section that it is in
             section = kind

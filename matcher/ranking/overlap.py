@@ -31,6 +31,11 @@ class Overlap:
         rarity = np.log((self._job_count + extra + 1) / (self._job_holders[columns] + extra).clip(1))
         return columns, unit((1 + np.log(counts)) * rarity).astype(np.float32)
 
+    def between_people(self, few: Ints) -> Floats:
+        """Return everyone's cosine with each of a few people."""
+        found: Floats = (self.resumes @ self.resumes[few].T.tocsc()).toarray()
+        return found
+
 
 def cosines(documents: csc_array, bag: Bag) -> Floats:
     """Return each document's cosine with a bag of words."""

@@ -66,10 +66,9 @@ class TextSignals:
         leaders = np.argpartition(-so_far, min(FEEDBACK_DEPTH, len(so_far)) - 1)[:FEEDBACK_DEPTH]
         return signals | {"feedback": self.standardise(self.resumes @ self.resumes[np.sort(leaders)].mean(axis=0))}
 
-    def likeness(self, people: Ints, others: Ints) -> Floats:
-        """Return how alike each of some people is to each of a few others: the mean of two cosines."""
-        words = (self.overlap.resumes @ self.overlap.resumes[others].T.tocsc()).toarray()
-        both: Floats = (self.resumes @ self.resumes[others].T + words)[people] / 2
+    def people_like(self, person: int) -> Floats:
+        """Return how alike everyone is to one person, by words and by meaning."""
+        both: Floats = self.overlap.between_people(np.array([person]))[:, 0] + self.resumes @ self.resumes[person]
         return both
 
     def adverts_for(self, person: int) -> Floats:

@@ -64,10 +64,8 @@ class Directory:
         corpus, row = self.rankers.corpus, self._row(candidate_id)
         others = np.flatnonzero(corpus.consenting & (np.arange(len(corpus.candidates)) != row) & (row >= 0))
         if len(others):
-            likeness = self.rankers.best(choose("best", self.finished), progress).texts.likeness(
-                others, np.array([row])
-            )
-            others = others[np.argsort(-likeness[:, 0], kind="stable")[:top]]
+            likeness = self.rankers.best(choose("best", self.finished), progress).texts.people_like(row)
+            others = others[np.argsort(-likeness[others], kind="stable")[:top]]
         return corpus.candidates.iloc[others][["name"]].reset_index()
 
     def suitable_jobs(self, candidate_id: str, top: int = 5, progress: Progress = silent) -> pd.DataFrame:

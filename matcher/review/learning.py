@@ -10,9 +10,8 @@ from matcher.ranking.blend import Blend
 TARGETS = {"shortlist": 1.0, "maybe": 0.5, "no": 0.0}
 MAX_DECISIONS = 300
 NOISE = 1.0
-STRENGTH = 6.0
-PRIOR_MIDPOINT = 1.5
-COMPANY_WEIGHT = 1.0
+STRENGTH = 9.0
+PRIOR_MIDPOINT = 3.5  # the z-score at which a yes is as likely as a no: most people are a no, so a yes says more
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,11 @@ def learn(blend: Blend, job_id: str, scores: Floats, people: Ints, decided: Ints
     """
     decided, targets = decided[-MAX_DECISIONS:], targets[-MAX_DECISIONS:]
     expected = 1 / (1 + np.exp(PRIOR_MIDPOINT - (scores - scores.mean()) / (scores.std() + 1e-9)))
-    across, among = (blend.texts.likeness(rows, decided) for rows in (people, decided))
+    likeness = blend.texts.overlap.between_people(decided)
+    across, among = likeness[people], likeness[decided]
     solved = np.linalg.solve(among + NOISE * np.eye(len(decided)), across.T).T
     surprise = targets - expected[decided]
     shift = STRENGTH * solved @ surprise
-    shift += COMPANY_WEIGHT * blend.history.company(job_id, decided, surprise)[people]
+    shift += blend.history.company(job_id, decided, surprise)[people]
     unexplained = 1 - np.sum(solved * across, axis=1)
     return Lesson(shift, unexplained * expected[people] * (1 - expected[people]))

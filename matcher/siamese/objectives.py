@@ -38,6 +38,7 @@ class Objective:
 
     def __init__(self, data: TrainingData, recipe: Recipe, device: str) -> None:
         self.data, self.recipe, self.device = data, recipe, device
+        self.batch_size = recipe.batch_size
         self.jobs = Tower(data.jobs, "job", device)
         self.resumes = Tower(data.resumes, "resume", device)
         self.outcomes = {split: data.outcomes[data.outcomes["split"] == split] for split in SPLITS}
@@ -101,8 +102,8 @@ class TripletObjective(Objective):
     def batch_losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
         triplets = self.samplers["train"].draw(random)
         order = random.permutation(len(triplets.jobs))
-        for start in range(0, len(order), self.recipe.batch_size):
-            jobs, positives, negatives, labels = (c[order[start : start + self.recipe.batch_size]] for c in triplets)
+        for start in range(0, len(order), self.batch_size):
+            jobs, positives, negatives, labels = (c[order[start : start + self.batch_size]] for c in triplets)
             positive, negative = self.resumes.encode(head, np.concatenate([positives, negatives])).chunk(2)
             label = send(labels, self.device)
             yield self._loss(self.jobs.encode(head, jobs), positive, negative, label), len(jobs)
@@ -132,7 +133,7 @@ class ListObjective(Objective):
         return head
 
     def batch_losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
-        for lists in self._lists["train"].draw(random, self.recipe.batch_size):
+        for lists in self._lists["train"].draw(random, self.batch_size):
             jobs, resumes = self.jobs.encode(head, lists.jobs), self.resumes.encode(head, lists.resumes)
             yield self._loss(jobs, resumes, lists), len(lists.jobs)
 

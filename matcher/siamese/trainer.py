@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from matcher.errors import MatcherError
+from matcher.hardware import halved
 from matcher.metrics.paper import PLOTTED_KS
 from matcher.siamese.objectives import Objective
 
@@ -45,8 +46,15 @@ class Trainer:
         return self.epoch >= self.recipe.epochs or 0 < self.recipe.patience <= self.epoch - self.best_epoch
 
     def train_epoch(self) -> None:
-        """Train for one more epoch."""
+        """Train for one more epoch, in smaller batches if the graphics card runs out of memory."""
         started = perf_counter()
+        while True:
+            try:
+                return self._record(self._steps(), started)
+            except torch.OutOfMemoryError as error:
+                self.objective.batch_size = halved(self.objective.batch_size, error)
+
+    def _steps(self) -> float:
         # Each epoch is seeded by its number, so a resumed run goes on exactly as an unbroken one.
         random = np.random.default_rng([self.recipe.seed, self.epoch])
         torch.manual_seed(int(random.integers(2**63)))
@@ -57,7 +65,7 @@ class Trainer:
             self.optimiser.step()
             total += loss.detach() * size
             count += size
-        self._record(float(total) / count, started)
+        return float(total) / count
 
     def weights(self) -> Weights:
         """Return a copy of the head's current weights."""

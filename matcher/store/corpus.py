@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from matcher.arrays import Flags, Ints
@@ -62,8 +61,8 @@ class Corpus:
     @cached_property
     def times_advanced(self) -> Ints:
         """For how many jobs each candidate was hired or advanced."""
-        advanced = self.outcomes.loc[self.outcomes["gain"] > 0, "candidate_id"]
-        return np.bincount(self.candidates.index.get_indexer(pd.Index(advanced)), minlength=len(self.candidates))
+        advanced = self.applications.loc[self.applications["outcome"].map(GAINS) > 0, "candidate_id"]
+        return advanced.value_counts().reindex(self.candidates.index, fill_value=0).to_numpy(int)
 
     def job(self, job_id: str) -> Job:
         """Return a job that can be ranked for."""

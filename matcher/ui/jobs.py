@@ -27,7 +27,7 @@ def job_board() -> None:
     if jobs.empty:
         st.info("There is no job here. Paste an advert to rank your candidates for it.")
         return
-    st.caption(f"{jobs['unread'].sum():,} applicants wait to be read. Click a job to open its shortlist.")
+    st.caption(f"Click a job to open its shortlist. Unread applicants in all: {jobs['unread'].sum():,}.")
     rows = jobs.reset_index().rename(columns={"title": "Job", "job_id": "ID", "latest": "Last application", **COUNTS})
     table = st.dataframe(
         rows[["Job", *COUNTS.values(), "Last application", "ID"]],

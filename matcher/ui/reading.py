@@ -11,7 +11,7 @@ from matcher.ui.tables import people_table
 from matcher.ui.text import inert
 from matcher.ui.worklist import Worklist, is_blind, names
 
-HEIGHT, PAGE = 510, 100
+HEIGHT, PAGE = 490, 100
 MARKS = {"shortlist": "★ Shortlisted", "maybe": "? Maybe", "no": "✕ No", "": "Read"}
 BUTTONS = {"shortlist": ("Shortlist", "S"), "maybe": ("Maybe", "M"), "no": ("No", "N")}
 

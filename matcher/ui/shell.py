@@ -30,12 +30,16 @@ _LINKS = {
 
 def open_workspace() -> Workspace:
     """Return the workspace, which all tabs share."""
-    if st.get_option("server.address") not in LOOPBACK or st.context.ip_address not in (None, *LOOPBACK):
+    if not _is_private():
         raise MatcherError(
             "Matcher has no passwords, so it shows its data only while it listens on 127.0.0.1. "
             "To use it from another computer, start it as usual and open an SSH tunnel."
         )
     return _workspace_at(default_home())
+
+
+def _is_private() -> bool:
+    return st.get_option("server.address") in LOOPBACK and st.context.ip_address in (None, *LOOPBACK)
 
 
 @st.cache_resource(show_spinner=False)
@@ -49,12 +53,11 @@ def framed() -> Iterator[None]:
     # An emoji icon is drawn by the browser; a Material one would be fetched from the internet.
     st.set_page_config(page_title="Matcher", page_icon="📇", layout="wide")
     st.html(_STYLE)
-    with plain_errors():
-        page, footer = st.container(), st.container()
-        workspace = open_workspace()
-        footer.caption(f"Workspace: {inert(str(workspace.home))}")
-        with page:
-            yield
+    page, footer = st.container(), st.container()
+    if _is_private():
+        footer.caption(f"Workspace: {inert(str(default_home().resolve()))}")
+    with page, plain_errors():
+        yield
 
 
 def title(heading: str) -> None:

@@ -16,9 +16,11 @@ def people_table(
 
     def clicked() -> None:
         selection = st.session_state[key]["selection"]
-        choose(next(iter([*(row for row, _ in selection["cells"]), *selection["rows"]]), 0))
+        row = next(iter([*(row for row, _ in selection["cells"]), *selection["rows"]]), chosen)
+        if row != chosen:  # the browser also reports back the selection that is set below
+            choose(row)
 
-    st.session_state[key] = {"selection": {"rows": [chosen], "cells": []}}
+    st.session_state[key] = {"selection": {"rows": [chosen], "columns": [], "cells": []}}
     st.dataframe(
         rows,
         height=height,

@@ -1,0 +1,218 @@
+"""Time the product beside the paper's literal method: python -m benchmarks.speed EXPORT
+
+EXPORT is a table in the paper's layout. A sample of it is really embedded; random vectors stand in for the rest.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import psutil
+from sentence_transformers import SentenceTransformer
+from sklearn.manifold import TSNE, trustworthiness
+
+from benchmarks import literal, screens
+from benchmarks.stand_ins import fill_vectors, random_backbone
+from matcher import Workspace
+from matcher.analysis.projections import flatten
+from matcher.arrays import unit
+from matcher.encoding.embedder import Embedder
+from matcher.encoding.terms import count_stored
+from matcher.progress import silent
+from matcher.ranking.choices import choose
+from matcher.siamese.objectives import Objective
+from matcher.siamese.recipes import HEADS, make_recipe
+from matcher.siamese.trainer import Trainer
+from matcher.store.corpus import load_texts
+from matcher.training.blending import SIGNALS
+from matcher.training.dataset import split_outcomes
+from matcher.training.session import Session
+
+SAMPLE = 128
+PARTS = ("first", "embedding", "epochs", "training", "ranking", "tsne", "commands", "screens")
+
+
+def timed(work: Callable[[], object], repeats: int = 1) -> float:
+    """Return the median seconds that some work takes."""
+    moments = [perf_counter()]
+    for _ in range(repeats):
+        work()
+        moments.append(perf_counter())
+    return float(np.median(np.diff(moments)))
+
+
+def report(what: str, ours: float, baseline: float | None = None, note: str = "") -> None:
+    """Print a time, and how many times quicker than its baseline it is."""
+    against = f"{baseline:10.3f} s {baseline / ours:7.2f}x" if baseline else " " * 21
+    print(f"{what:<52}{ours:10.3f} s{against}  {note}", flush=True)
+
+
+@dataclass
+class Bench:
+    """Each public method is one part of the benchmark."""
+
+    export: Path
+    workspace: Workspace
+    offline: bool
+    first_seconds: float = 0
+    literal_epochs: float = 0
+
+    def first(self) -> None:
+        self.first_seconds = self._command("import", self.export, "--no-embed")
+        self.first_seconds += self._command("rank", "--job", self._job())
+
+    def embedding(self) -> None:
+        database, corpus, device = self.workspace.database, self.workspace.corpus, self.workspace.device().name
+        count = SAMPLE if device == "cpu" else 20 * SAMPLE
+        paper, tuned = make_recipe("paper"), make_recipe("tuned")
+        missing = Embedder(database, tuned.encoding).missing(corpus.candidates["digest"])
+        warm_up, *sample = sorted(missing)[: count + 1]
+        texts = list(load_texts(database, sample).values())
+        if self.offline:
+            paper, tuned = (
+                replace(r, backbone=random_backbone(r.name, texts, self.workspace.home / r.name))
+                for r in (paper, tuned)
+            )
+        baseline = len(texts) / literal.embedding_rate(SentenceTransformer(paper.backbone, device=device), texts)
+        embedder = Embedder(database, tuned.encoding)
+        embedder.embed([warm_up])
+        report(f"Embedding {len(texts)} résumés", timed(lambda: embedder.embed(sample)), baseline)
+        if self.first_seconds:
+            report(
+                "From a new export to one job's shortlist",
+                self.first_seconds,
+                baseline / len(texts) * len(set(corpus.digests())),
+            )
+
+    def epochs(self) -> None:
+        paper, tuned = self._objective("paper"), self._objective("tuned")
+        blocks = [
+            literal.padded(side, paper.data.padding, paper.device) for side in (paper.data.jobs, paper.data.resumes)
+        ]
+        for head in HEADS:
+            random = np.random.default_rng([paper.recipe.seed, 0])  # as the trainer draws its first epoch
+            triplets = paper.samplers["train"].draw(random)
+            baseline, loss = literal.epoch(
+                Trainer(head, paper).head, *blocks, triplets, random.permutation(len(triplets.jobs))
+            )
+            self.literal_epochs += baseline
+            trainer = Trainer(head, paper)
+            seconds = timed(trainer.train_epoch, 3)
+            note = f"{len(triplets.jobs):,} triplets; loss {trainer.history[1]['train_loss']:.4f} against {loss:.4f}"
+            report(f"Epoch, paper recipe, {head}", seconds, baseline, note)
+            report(f"Epoch, tuned recipe, {head}", timed(Trainer(head, tuned).train_epoch, 3), baseline)
+
+    def training(self) -> None:
+        self._fill("tuned")
+        seconds = self._command("train", "--set", "patience=0")  # random outcomes would stop it early
+        report("Three tuned heads for all their epochs, and the blend", seconds, 5 * self.literal_epochs)
+
+    def ranking(self) -> None:
+        self._fill("tuned")
+        rankers, job = self.workspace._rankers(), self.workspace.corpus.job(self._job())
+        for name, parts in {"untrained": SIGNALS[:4], "with every part": [*SIGNALS, "heads"]}.items():
+            best = replace(choose("best", self.workspace.runs()), weights=dict.fromkeys(parts, 1.0))
+            blend = rankers.blend(best, rankers.corpus.outcomes)
+            vectors = blend.texts.resumes
+            scan = timed(lambda: np.argpartition(-(vectors @ vectors[0]), 20), 21)  # noqa: B023
+            seconds = timed(lambda: np.argpartition(-blend.scores(job), 20), 21)  # noqa: B023
+            report(
+                f"Ranking {len(vectors):,}, {name}", seconds, note=f"{seconds / scan:.1f} bare scans of {scan:.4f} s"
+            )
+
+    def tsne(self) -> None:
+        random = np.random.default_rng(0)
+        points = unit(
+            random.normal(size=(30, 12)).repeat(100, 0) + 0.7 * random.normal(size=(3000, 12))
+        ) @ random.normal(size=(12, 256))
+        maps = []
+        seconds = [
+            timed(lambda draw=draw: maps.append(draw(points)))
+            for draw in (lambda p: flatten(p, "tsne"), TSNE().fit_transform)
+        ]
+        report(
+            "t-SNE of 3,000 points",
+            *seconds,
+            "trustworthiness {:.4f} against {:.4f}".format(*(trustworthiness(points, m) for m in maps)),
+        )
+
+    def commands(self) -> None:
+        self._fill("tuned")
+        job, person, out = self._job(), self.workspace.corpus.candidates.index[-1], self.workspace.home
+        self._command("status")
+        self._command("show", person)
+        self._command("rank", "--job", job)
+        self._command("rank", "--job", job, "--pool", "all", "--must", "Excel", "--min-years", 5)
+        self._command("evaluate")
+        self._command("export", "--job", job, out / "report.html")
+        self._command("erase", person, "--yes")
+
+    def screens(self) -> None:
+        self._fill("tuned")
+        for row in screens.measure(self._job()):
+            report(*row)
+
+    def _job(self) -> str:
+        return str(self.workspace.corpus.applications["job_id"].iloc[0])
+
+    def _fill(self, recipe: str) -> None:
+        fill_vectors(self.workspace, recipe)
+        count_stored(self.workspace.database, self.workspace.corpus.digests())
+
+    def _objective(self, name: str) -> Objective:
+        self._fill(name)
+        corpus, recipe = self.workspace.corpus, make_recipe(name)
+        session = Session(self.workspace.database, corpus, self.workspace.device(), silent)
+        return session._objective(split_outcomes(corpus, recipe, corpus.outcomes), recipe)
+
+    def _command(self, *arguments: object) -> float:
+        """Run a command, and report its time and the most memory that it and its workers held at once."""
+        started, peak = perf_counter(), 0
+        process = psutil.Popen(
+            [sys.executable, "-m", "matcher", *map(str, arguments)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        while True:
+            try:
+                if process.wait(0.1):
+                    raise SystemExit(f"matcher {arguments[0]} failed")
+                break
+            except psutil.TimeoutExpired:
+                with suppress(psutil.Error):
+                    peak = max(
+                        peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+                    )
+        shown = " ".join(str(word) for word in arguments if not isinstance(word, Path))
+        report(f"matcher {shown}"[:51], perf_counter() - started, note=f"{peak / 1e9:.2f} GB")
+        return perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("export", type=Path)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--offline", action="store_true", help="embed with untrained backbones of the real shapes")
+    parser.add_argument("--home", type=Path, help="keep the workspace here, for later runs of other parts")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["MATCHER_HOME"] = str(options.home or scratch)
+        bench = Bench(options.export, Workspace(), options.offline)
+        parts = [part for part in PARTS if part in options.only and not (options.offline and part == "first")]
+        if "first" not in parts and bench.workspace.corpus.candidates.empty:
+            bench.workspace.import_files(options.export)
+        print(f"{bench.workspace.device().description}\n{'':<52}{'Matcher':>12}{'baseline':>12}")
+        for part in parts:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
