@@ -126,10 +126,13 @@ def test_any_way_of_saving_gives_the_same_records(separator, encoding, ending, q
     assert records(read(ending.join([*titles, table]).encode(encoding))) == CLEAN
 
 
-def test_western_european_text_is_read():
-    resume = "Développeur expérimenté, très à l’aise en français et en équipe"
-    batch = read(f"id;name;resume\n1;Zoë Müller;{resume}".encode("cp1252"))
-    assert batch.candidates["1"] == {"name": "Zoë Müller", "resume": resume, "origin": "id"}
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Łukasz Wiśniewski", "cp1250"), ("Józef Bąk", "cp1250"), ("Zoë Müller", "cp1252"), ("José Peña", "cp1252")],
+)
+def test_a_few_accented_letters_are_enough_to_tell_the_encoding(name, encoding):
+    batch = read(f"id;name;job;stage\n1;{name};Tester;Hired\n2;Anna Lis;Tester;New".encode(encoding))
+    assert batch.candidates["1"]["name"] == name
 
 
 @st.composite
@@ -246,6 +249,11 @@ def test_two_columns_for_one_role_are_asked_about():
 def test_each_person_is_one_candidate_where_there_are_no_ids(table, names):
     batch = read(table, "a.json" if table.startswith("[") else "a.csv")
     assert [person["name"] for person in batch.candidates.values()] == names
+
+
+@pytest.mark.parametrize(("second", "is_theirs"), [("2,Jan Kos", True), ("1,Jan Kos", True), ("1,Ewa Lis", False)])
+def test_a_bare_id_is_the_persons_unless_two_people_share_one(second, is_theirs):
+    assert ("1" in read(f"ID,Name,Job\n1,Jan Kos,QA\n{second},Dev").candidates) == is_theirs
 
 
 def test_derived_ids_do_not_depend_on_the_order_of_rows():

@@ -4,13 +4,16 @@ import chardet
 
 from matcher.errors import MatcherError
 
+# Left to choose from all that it knows, chardet takes a short Polish or German table for a Baltic or a Mac one.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252")
+
 
 def decode(name: str, content: bytes) -> str:
     """Turn a text file's bytes into text."""
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
+    found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS)
+    if found["encoding"] is None:
         raise MatcherError(f"{name} is not a text file, although its name says so.")
     try:
-        return content.decode(encoding)
+        return content.decode(found["encoding"])
     except (UnicodeError, LookupError) as error:
         raise MatcherError(f"{name} is cut short or mixes encodings; save it again as UTF-8.") from error

@@ -1,6 +1,7 @@
 """Share out CVs among rows and candidates of their own, and list the ties that are in doubt."""
 
 from collections import defaultdict
+from collections.abc import Set
 
 from matcher.intake.batch import Batch
 from matcher.intake.claims import Claim, claim_all
@@ -32,13 +33,7 @@ class Owners:
         held_by = holders(cvs, self._known)
         earlier = self._earlier_loose_files(set(held_by.values())) if self._seeking else {}
         claims = claim_all([*cvs, *earlier], self._rows, self._lacking | self._batch.candidates.keys())
-        owned: dict[str, list[File]] = defaultdict(list)
-        for file in cvs:
-            for key in self._keepers(claims[file], held_by.get(file, "")):
-                owned[key].append(file)
-        unowned = [file for file in cvs if file not in held_by and not claims[file].keys]
-        for file, key in loose_ids(unowned, self._known, self._rows.keys() | owned.keys()).items():
-            owned[key].append(file)
+        owned = self._share_out(cvs, claims, held_by)
         loose = {file: key for key, files in owned.items() if self._stands_alone(key) for file in files}
         for file, key in (loose | earlier).items():
             seekers = [row for row in claims[file].keys if row in self._seeking and row not in owned]
@@ -48,11 +43,24 @@ class Owners:
         self._flag_misnamed(claims)
         return owned
 
-    def _keepers(self, claim: Claim, holder: str) -> list[str]:
+    def _share_out(self, cvs: list[File], claims: dict[File, Claim], held_by: dict[File, str]) -> dict[str, list[File]]:
+        owned: dict[str, list[File]] = defaultdict(list)
+        unowned = []
+        for file in cvs:
+            keys = self._keepers(claims[file], held_by[file]) if file in held_by else claims[file].keys
+            for key in sorted(keys):
+                owned[key].append(file)
+            if not keys:
+                unowned.append(file)
+        for file, key in loose_ids(unowned, self._known, self._rows.keys() | owned.keys()).items():
+            owned[key].append(file)
+        return owned
+
+    def _keepers(self, claim: Claim, holder: str) -> Set[str]:
         """A CV that is a candidate of its own stays one, so that merging it into a row can be undone."""
-        if not holder or holder in self._rows:
-            return sorted(claim.keys) or [holder] * bool(holder)
-        return [holder] if self._stands_alone(holder) else [holder, *sorted(claim.keys & self._seeking)]
+        if holder in self._rows:
+            return claim.keys or {holder}
+        return {holder} if self._stands_alone(holder) else {holder} | (claim.keys & self._seeking)
 
     def _stands_alone(self, key: str) -> bool:
         return key not in self._rows and not self._known.candidates.get(key, {}).get("merged_into")

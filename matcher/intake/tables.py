@@ -43,6 +43,9 @@ def roles_of(sheet: Sheet, mappings: Mappings) -> list[str]:
         may_name_files = role == "candidate_resume" and "resume_file" not in roles and header not in mappings.columns
         if may_name_files and _names_files(sheet.rows[position]):
             roles[position] = "resume_file"
+        is_bare_id = letters(header) == "id" and role == "keep" and header not in mappings.columns
+        if is_bare_id and "candidate_id" not in roles and _identifies_people(sheet, position, roles):
+            roles[position] = "candidate_id"
     return roles
 
 
@@ -81,6 +84,13 @@ def _names_files(column: "pd.Series[str]") -> bool:
     cells = [cell for cell in column if cell]
     others = [cell for cell in cells if not _FILE_NAME.fullmatch(cell)]
     return len(others) < len(cells) and all(len(cell) <= _LONGEST_REMARK for cell in others)
+
+
+def _identifies_people(sheet: Sheet, position: int, roles: list[str]) -> bool:
+    """Beside jobs and people, a bare ID is the person's if every row has one and it never stands for two people."""
+    naming = [other for other, role in enumerate(roles) if role in ("candidate_name", "last_name", "email")]
+    ids = sheet.rows[[position, *naming]].fillna("").drop_duplicates()[position]
+    return bool(naming) and ids.is_unique and all(ids)
 
 
 def _full_name(name: str, first: str, last: str) -> str:
