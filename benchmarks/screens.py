@@ -18,10 +18,11 @@ st.markdown(f"**{st.session_state['runs']}. run**")
 """
 # Click a button, and wait for the frame in which the numbered heading has changed and the script has ended.
 CLICK_AND_WAIT = """async label => {
-    const heading = () => [...document.querySelectorAll("strong")].find(each => /^\\d+\\./.test(each.innerText))?.innerText
+    const find = (tags, start) => [...document.querySelectorAll(tags)].find(each => start.test(each.innerText))
+    const heading = () => find("strong", /^\\d+\\./)?.innerText
     const idle = () => document.querySelector("[data-testid=stApp]").dataset.testScriptState === "notRunning"
-    const before = heading(), started = performance.now();
-    [...document.querySelectorAll("[data-testid=stButton] button")].find(each => each.innerText.startsWith(label)).click()
+    const before = heading(), started = performance.now()
+    find("[data-testid=stButton] button", new RegExp("^" + label)).click()
     while (heading() === before || !idle()) await new Promise(requestAnimationFrame)
     return (performance.now() - started) / 1000
 }"""

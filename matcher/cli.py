@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from matcher import __version__
-from matcher.errors import MatcherError
+from matcher.errors import MatcherError, report_failure
 from matcher.outcomes import DECISIONS
 from matcher.siamese.recipes import HEADS, RECIPES
 
@@ -140,6 +140,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}.")
     except KeyboardInterrupt:
         return _fail("Stopped; what was done so far is kept.", status=130)
+    except Exception as error:
+        report_failure(error)
+        return 1
     return 0
 
 

@@ -33,9 +33,10 @@ def list_people(points: pd.DataFrame, columns: list[str], job_id: str | None) ->
     st.markdown(f"**Selected: {len(points):,}.** Click someone to open them.")
     if job_id and len(people) and st.button("Add them to this job's shortlist", icon=":material/star:"):
         desk = workspace.desk(job_id)
-        for candidate_id in people["candidate_id"].unique():
+        turned_down = {key for key, (decision, _) in desk.reviews().items() if decision == "no"}
+        for candidate_id in sorted(set(people["candidate_id"]) - turned_down):
             desk.decide(candidate_id, "shortlist")
-        st.success("They are on the shortlist.")
+        st.success("They are on the shortlist, apart from any whom you have turned down.")
     rows = (
         points[columns].assign(who=pd.Series(names(people), people.index, dtype=object))[["who", *columns]].fillna("")
     )

@@ -1,6 +1,7 @@
 """Is the ranking even-handed, who did what, and whose data must go?"""
 
 import io
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 
@@ -23,19 +24,25 @@ if message := st.session_state.pop("overseen", None):
     st.success(message, icon=":material/check:")
 
 
-def download(label: str, content: object, name: str) -> None:
-    st.download_button(label, content, name, "application/octet-stream", icon=":material/download:", on_click="ignore")  # type: ignore[arg-type]
+def download(label: str, content: str | Callable[[], bytes], name: str) -> None:
+    st.download_button(label, content, name, "application/octet-stream", icon=":material/download:", on_click="ignore")
+
+
+def start_afresh(message: str) -> None:
+    st.session_state.clear()  # it holds lists of people who may be gone
+    st.session_state["overseen"] = message
+    st.rerun()
 
 
 @st.dialog("Erase for good?")
 def confirm_erasure(people: list[str]) -> None:
     st.write(f"Résumés, files, notes and all that was worked out from them will go. People: {len(people):,}.")
+    if twins := workspace.people.twins(people):
+        st.warning(f"These have the same email or CV, and will stay: {inert(', '.join(twins[:20]))}")
     if st.button("Yes, erase", type="primary"):
         with st.spinner("Erasing"), plain_errors():
             oversight.erase(*people)
-            st.session_state.clear()  # it holds lists with their names
-            st.session_state["overseen"] = "Erased. Any run that learned from them is marked for retraining."
-            st.rerun()
+            start_afresh("Erased. Any run that learned from them is marked for retraining.")
 
 
 def personal_data() -> None:
@@ -107,17 +114,17 @@ def model_cards() -> None:
 
 
 def backup() -> None:
-    def packed() -> io.BytesIO:
+    def packed() -> bytes:
         oversight.back_up(archive := io.BytesIO())
-        return archive
+        return archive.getvalue()
 
     st.write("A backup holds the database and the trained runs, and so personal data. Keep it as safely as the CVs.")
     download("Back up", packed, f"matcher-{date.today()}.zip")
     if upload := st.file_uploader("Restore a backup", "zip"):
         st.warning("Restoring replaces everything in this workspace. People who were erased here stay erased.")
         if st.button("Replace everything", type="primary"):
-            oversight.restore(upload, replace=True)
-            st.success("Restored.", icon=":material/check:")
+            left_out = oversight.restore(upload, replace=True)
+            start_afresh("Restored." + f" Left out, as they were erased since: {left_out:,}." * bool(left_out))
 
 
 views = {"Personal data": personal_data, "Fairness": fairness, "Log": log, "Model cards": model_cards, "Backup": backup}

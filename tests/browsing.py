@@ -77,13 +77,13 @@ def click(page, name, role="button"):
     settle(page)
 
 
-def click_row(page, row):
+def click_row(page, row, row_height=33):
     """Click a row of the first table. It is drawn on a canvas, so it can only be reached by position."""
     table = page.locator("[data-testid=stDataFrame]:visible canvas").first
     table.wait_for()
     settle(page)
     box = table.bounding_box()
-    page.mouse.click(box["x"] + 150, box["y"] + 33 * (row + 1.5))
+    page.mouse.click(box["x"] + 150, box["y"] + 33 + row_height * (row + 0.5))
     settle(page)
 
 

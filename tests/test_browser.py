@@ -83,7 +83,7 @@ def test_a_day_on_one_job(page, demo):
             people[2]: ("", "Ask about on-call"),
         }
 
-        click_row(page, 6)
+        click_row(page, 6, row_height=28)
         see(page, f"7. {names[6]}")
         page.reload()  # the link reopens the same job and person
         see(page, f"7. {names[6]}")

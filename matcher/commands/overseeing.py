@@ -52,8 +52,7 @@ def run_restore(options: Namespace) -> None:
 
 def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
     confirm(f"Erase {len(people):,} {'person' if len(people) == 1 else 'people'}?", confirmed)
-    pairs = workspace.people.duplicates()[["candidate_id", "other_id"]]
-    twins = set(pairs[pairs.isin(people).any(axis=1)].to_numpy().ravel()) - set(people)
+    twins = workspace.people.twins(people)
     workspace.oversight.erase(*people)
     print(f"Erased: {len(people):,}.")
     if twins:

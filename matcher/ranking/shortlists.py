@@ -14,8 +14,8 @@ from matcher.store.corpus import Corpus, Job
 POOLS = {"applicants": "Applicants", "others": "Did not apply", "all": "Everyone"}
 COLUMNS = ["job_id", "candidate_id", "rank", "score", "name", "band", "applied", "outcome", "past_finalist"]
 PART = "part_"
-BANDS = {0.1: "Read first", 0.35: "Worth a look", 1.0: "Further down"}
-"""The share of a list at which each band ends. A band says where someone stands, not how well they fit."""
+BANDS = np.array(["Read first", "Worth a look", "Further down"], object)
+BAND_SHARES, BAND_LIMITS = np.array([0.1, 0.35]), [25, 100]  # a band says where someone stands, not how well they fit
 
 
 def members(corpus: Corpus, job: Job, pool: str, stored: bool = True) -> Ints:
@@ -45,7 +45,7 @@ def _table(corpus: Corpus, ranker: Ranker, job: Job, stored: bool, rows: Ints, t
     people = corpus.candidates["name"].iloc[rows[order]]
     outcomes = corpus.applicants(job.job_id if stored else "").reindex(people.index)
     advanced_here = outcomes.isin(["positive", "soft_positive"]).to_numpy()
-    bands = np.searchsorted(list(BANDS), np.arange(len(order)) / len(rows), side="right")
+    bands = np.searchsorted(np.minimum(BAND_SHARES * len(rows), BAND_LIMITS), np.arange(len(order)), side="right")
     return pd.DataFrame(
         {
             "job_id": job.job_id,
@@ -53,7 +53,7 @@ def _table(corpus: Corpus, ranker: Ranker, job: Job, stored: bool, rows: Ints, t
             "rank": np.arange(1, len(order) + 1),
             "score": scores[order],
             "name": people.to_numpy(),
-            "band": np.array(list(BANDS.values()), object)[bands],
+            "band": BANDS[bands],
             "applied": outcomes.notna().to_numpy(),
             "outcome": outcomes.fillna("").to_numpy(),
             "past_finalist": corpus.times_advanced[rows[order]] > advanced_here,

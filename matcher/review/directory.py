@@ -92,6 +92,11 @@ class Directory:
         """List the pairs who share an email or a CV."""
         return merging.likely_duplicates(self.rankers.database, self.rankers.corpus)
 
+    def twins(self, candidate_ids: list[str]) -> list[str]:
+        """Return the likely duplicates of some people."""
+        pairs = self.duplicates()[["candidate_id", "other_id"]]
+        return sorted(set(pairs[pairs.isin(candidate_ids).any(axis=1)].to_numpy().ravel()) - set(candidate_ids))
+
     def merge(self, kept: str, other: str) -> None:
         """Treat two records as one person, who goes by the first ID."""
         merging.merge(self.rankers.database, self.rankers.corpus, kept, other)

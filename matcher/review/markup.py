@@ -9,11 +9,12 @@ from matcher.review.finder import Found
 KINDS = {"exact": "✔ Found", "related": "≈ Related", "none": "Not found"}
 STYLE = """
 .resume {white-space: pre-wrap; overflow-wrap: anywhere; line-height: 1.45}
+.gap {display: block; height: .45em}
 mark {color: inherit; border-radius: 3px}
 mark.exact {background: #2ca04a40; font-weight: 600}
 mark.related {background: none; text-decoration: underline dotted #d98e04 2px}
 table.evidence {width: 100%; border-collapse: collapse; table-layout: fixed; font-size: .92em}
-.evidence td, .evidence th {padding: .35em .6em .35em 0; border-top: 1px solid #8884; vertical-align: top;
+.evidence td, .evidence th {padding: .35em 1.2em .35em 0; border-top: 1px solid #8884; vertical-align: top;
     text-align: left; overflow-wrap: anywhere}
 .evidence tr:first-child > * {border-top: none}
 .evidence tr > :first-child {width: 36%}
@@ -31,7 +32,7 @@ def highlighted(text: str, evidence: Iterable[Evidence], start: int = 0, end: in
         if left >= position:
             pieces += [escape(text[position:left]), f'<mark class="{kind}">{escape(text[left:right])}</mark>']
             position = right
-    return "".join([*pieces, escape(text[position:end])])
+    return "".join([*pieces, escape(text[position:end])]).replace("\n\n", '<span class="gap"></span>')
 
 
 def evidence_table(people: list[tuple[str, str, Found]]) -> str:

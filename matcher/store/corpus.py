@@ -131,8 +131,8 @@ def load_corpus(database: Database) -> Corpus:
         people = frame(connection, f"SELECT {columns} FROM candidates ORDER BY 1").set_index("candidate_id")
         columns = "job_id, candidate_id, outcome, applied_on, is_test, revision"
         applications = frame(connection, f"SELECT {columns} FROM applications ORDER BY 1, 2")
-    into = people.pop("merged_into")
-    merged = {str(key): _last_of(str(key), into) for key in into.index[into != ""]}
+    into = dict(zip(people.index.tolist(), people.pop("merged_into").tolist(), strict=True))
+    merged = {key: _last_of(key, into) for key, other in into.items() if other}
     if merged:
         people, applications = _merge_people(people, merged), _merge_applications(applications, merged)
     return Corpus(revision, jobs.set_index("job_id"), people, applications.astype({"is_test": bool}), merged)
@@ -144,19 +144,19 @@ def load_texts(database: Database, digests: Iterable[str]) -> dict[str, str]:
         return dict(connection.execute(f"SELECT digest, text FROM texts WHERE digest IN {LISTED}", [listed(digests)]))
 
 
-def _last_of(candidate_id: str, into: "pd.Series[str]") -> str:
+def _last_of(candidate_id: str, into: dict[str, str]) -> str:
     while into[candidate_id]:
         candidate_id = into[candidate_id]
     return candidate_id
 
 
 def _merge_people(people: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:
-    for other, kept in merged.items():
-        if not people.at[kept, "language"]:
-            people.loc[kept, ["digest", "language"]] = people.loc[other, ["digest", "language"]]
-        for column in ("name", "email", "consent"):
-            people.at[kept, column] = str(people.at[kept, column] or people.at[other, column])
-    return people.drop(index=list(merged))
+    """Fill in what a kept record lacks from those that were merged into it."""
+    known = people.assign(digest=people["digest"].where(people["language"] != "", ""))
+    others = known.loc[list(merged)].set_axis(list(merged.values()))
+    kept = known.drop(index=list(merged))
+    lent = others.where(others != "").groupby(level=0).first().reindex(kept.index).fillna("")
+    return kept.where(kept != "", lent).astype(object)
 
 
 def _merge_applications(applications: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:

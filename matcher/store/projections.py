@@ -18,10 +18,11 @@ def load_projection(database: Database, run_id: str, method: str, scope: str, re
 def save_projection(
     database: Database, run_id: str, method: str, scope: str, revision: int, points: pd.DataFrame
 ) -> None:
-    """Cache a map's points."""
+    """Cache a map's points, unless the data has changed meanwhile: someone on it may have been erased."""
+    current = "SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'revision'"
     row = [run_id, method, scope, revision, json.dumps(points.to_dict("list"))]
     with database.transaction(write=True) as connection:
-        connection.execute("INSERT OR REPLACE INTO projections VALUES (?, ?, ?, ?, ?)", row)
+        connection.execute(f"INSERT OR REPLACE INTO projections SELECT ?, ?, ?, ?, ? WHERE ?4 = ({current})", row)
 
 
 def delete_projections(database: Database, run_id: str) -> None:

@@ -1,14 +1,12 @@
 """The worker's side of long work: take tasks in turn and report on them."""
 
-import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from filelock import Timeout
 
-from matcher.errors import MatcherError
+from matcher.errors import MatcherError, report_failure
 from matcher.progress import Reporter, Stopped
 from matcher.store.database import Database
 from matcher.store.tasks import Task, claim_next, end_task, record_progress
@@ -38,15 +36,6 @@ def serve(database: Database, kind: str, work: Callable[..., object]) -> None:
                 end_task(database, task.task_id, "failed", message)
             else:
                 end_task(database, task.task_id, "done")
-
-
-def report_failure(error: BaseException) -> None:
-    """Print where an error arose. Only our own messages are printed, since a library's could quote a résumé."""
-    if isinstance(error, MatcherError):
-        print(error, file=sys.stderr)
-    else:
-        print(f"Unexpected {type(error).__name__}, raised at:", file=sys.stderr)
-        traceback.print_tb(error.__traceback__)
 
 
 def _record(database: Database, task: Task, fraction: float, message: str) -> None:

@@ -17,6 +17,7 @@ ROLES = {"job": ("Job", "#2f6fed"), "match": ("Match", "#2ca04a"), "non-match": 
 CLUSTER_COLOURS = ["#2ca04a", "#d98e04", "#9467bd", "#e0453a", "#17a2b8", "#8c564b", "#e377c2", "#7f7f7f"]
 DASHES = ["solid", "dash", "dot", "dashdot"]
 CONFIG = {"displaylogo": False}
+_LABEL = {"showarrow": False, "bgcolor": "rgba(255,255,255,0.8)", "font": {"color": "#1f2328"}}
 _LAYOUT = {"margin": {"l": 0, "r": 0, "t": 30, "b": 0}, "legend": {"orientation": "h"}}
 
 
@@ -114,7 +115,7 @@ def pool_map(points: pd.DataFrame) -> go.Figure:
         ]
         figure.add_scatter(x=members["x"], y=members["y"], mode="markers", marker=marker, name=label)
         figure.data[-1].update(hovertext=names, hoverinfo="text", customdata=members.index.tolist())
-        figure.add_annotation(x=members["x"].median(), y=members["y"].max(), text=label, showarrow=False, yshift=14)
+        figure.add_annotation(x=members["x"].median(), y=members["y"].median(), text=label, **_LABEL)
     marker = {"color": ROLES["job"][1], "size": 18, "symbol": "diamond"}
     figure.add_scatter(x=[job["x"]], y=[job["y"]], mode="markers", marker=marker, name="The job", hoverinfo="name")
     figure.data[-1].update(customdata=[points.index[-1]])

@@ -1,7 +1,6 @@
 """One person, tab by tab. Only the open tab is worked out."""
 
 from functools import partial
-from html import escape
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -64,7 +63,7 @@ def _score(entry: "pd.Series[Any]", person: Candidate) -> None:
             segments = workspace.people.attention(person.candidate_id, run_id)
         most = max(share for _, share in segments)
         shaded = '<p class="resume" style="background: rgba(20,145,155,{:.2f}); padding: .4em"><b>{:.0%}</b> {}</p>'
-        st.html("".join(shaded.format(0.4 * share / most, share, escape(text)) for text, share in segments))
+        st.html("".join(shaded.format(0.4 * share / most, share, highlighted(text, [])) for text, share in segments))
 
 
 def _applications(person: Candidate) -> None:

@@ -11,7 +11,8 @@ from matcher.ui.tables import people_table
 from matcher.ui.text import inert
 from matcher.ui.worklist import Worklist, is_blind, names
 
-HEIGHT, PAGE = 490, 100
+HEIGHT = 510
+PAGE = 15  # a table does not scroll to its chosen row, so a page is what fits on a small screen
 MARKS = {"shortlist": "★ Shortlisted", "maybe": "? Maybe", "no": "✕ No", "": "Read"}
 BUTTONS = {"shortlist": ("Shortlist", "S"), "maybe": ("Maybe", "M"), "no": ("No", "N")}
 
@@ -53,9 +54,8 @@ def _list(work: Worklist) -> None:
     rows["Status"] = [mark or status for mark, status in zip(marks, rows["Status"].tolist(), strict=True)]
     if "hidden_by" in page:
         rows["Hidden by"] = page["hidden_by"].tolist()
-    paged = len(work.shown) > PAGE
-    people_table(rows, people, work.row - first, lambda row: work.go_to(first + row), HEIGHT - 50 * paged)
-    if paged:
+    people_table(rows, people, work.row - first, lambda row: work.go_to(first + row), "content")
+    if len(work.shown) > PAGE:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.button("Earlier", on_click=guarded(work.go_to), args=[first - PAGE], disabled=not first, type="tertiary")
             st.text(f"{first + 1:,} to {first + len(page):,} of {len(work.shown):,}")

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
-from matcher.errors import MatcherError
+from matcher.errors import MatcherError, report_failure
 from matcher.progress import Progress, Reporter
 from matcher.review.markup import STYLE
 from matcher.store.location import default_home
@@ -77,6 +77,9 @@ def plain_errors() -> Iterator[None]:
         st.error(inert(str(error)), icon=":material/error:")
     except OSError as error:
         st.error(inert(f"{error.filename or 'A file'} cannot be used: {error.strerror}."), icon=":material/error:")
+    except Exception as error:  # Streamlit would log its message, which could quote a résumé
+        report_failure(error)
+        st.exception(RuntimeError(f"An unexpected {type(error).__name__} ended this; the terminal says where."))
 
 
 def guarded(action: Callable[..., object]) -> Callable[..., None]:

@@ -1,15 +1,18 @@
 """A table in which one row is always chosen."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
 
 from matcher.ui.shell import guarded
 
+ROW_HEIGHT = 28
+
 
 def people_table(
-    rows: pd.DataFrame, people: list[str], chosen: int, choose: Callable[[int], None], height: int
+    rows: pd.DataFrame, people: list[str], chosen: int, choose: Callable[[int], None], height: int | Literal["content"]
 ) -> None:
     """Show a row for each person, and call `choose` with the one that is clicked, anywhere along it."""
     key = f"people-{hash(tuple(people))}"  # a table keeps its selection under its key, so other people need another
@@ -24,6 +27,7 @@ def people_table(
     st.dataframe(
         rows,
         height=height,
+        row_height=ROW_HEIGHT,
         hide_index=True,
         key=key,
         on_select=guarded(clicked),

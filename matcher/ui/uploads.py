@@ -47,7 +47,7 @@ def review_uploads(uploads: list[UploadedFile]) -> ImportReport | None:
     with summary, plain_errors():
         asked = files, options, open_workspace().corpus.revision
         batch = remember("batch", asked, lambda _: importer.preview(delivery, options))
-        found_counts = f"{len(batch.jobs):,} jobs, {len(batch.candidates):,} candidates"
+        found_counts = f"{len(batch.jobs):,} jobs, {len(batch.candidates) - len(batch.merges):,} candidates"
         st.subheader(f"Found {found_counts} and {len(batch.applications):,} applications", anchor=False)
         facts = [f"{MEANINGS[outcome]}: {count:,}" for outcome, count in batch.outcome_counts().items()]
         st.write(" · ".join([*facts, f"Files needing attention: {len(batch.problems):,}"]))
