@@ -2,7 +2,8 @@
 
 import sys
 
-from matcher.tasks.serving import report_failure, serve
+from matcher.errors import report_failure
+from matcher.tasks.serving import serve
 from matcher.workspace import Workspace
 
 if __name__ == "__main__":

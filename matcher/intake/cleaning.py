@@ -35,7 +35,8 @@ def plain_text(source: str) -> str:
     if not tags:
         return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), source))
     # Where no tag makes a break, as in text with a few bold words, the author's own line breaks count.
-    text = _read_html(_BARE_AMPERSAND.sub("&amp;", escaped), keep_newlines=not tags & BREAKS.keys())
+    markup = _BARE_AMPERSAND.sub("&amp;", escaped).replace("</p><p>", PARAGRAPH)  # fewer tags parse faster
+    text = _read_html(markup, keep_newlines=not tags & BREAKS.keys())
     text = re.sub(f"{BULLET}[ {LINE}{PARAGRAPH}]*", "- ", text)
     return tidy(_BREAK_RUN.sub(lambda run: "\n\n" if PARAGRAPH in run[0] else "\n", text))
 

@@ -1,5 +1,10 @@
 """Bytes to text."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
 import chardet
 
 from matcher.errors import MatcherError
@@ -8,12 +13,19 @@ from matcher.errors import MatcherError
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252")
 
 
-def decode(name: str, content: bytes) -> str:
-    """Turn a text file's bytes into text."""
+@contextmanager
+def open_text(name: str, content: bytes) -> Iterator[TextIO]:
+    """Read a text file's bytes as text, a piece at a time."""
     found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS)
     if found["encoding"] is None:
         raise MatcherError(f"{name} is not a text file, although its name says so.")
     try:
-        return content.decode(found["encoding"])
-    except (UnicodeError, LookupError) as error:
+        yield io.TextIOWrapper(io.BytesIO(content), found["encoding"])
+    except UnicodeError as error:
         raise MatcherError(f"{name} is cut short or mixes encodings; save it again as UTF-8.") from error
+
+
+def decode(name: str, content: bytes) -> str:
+    """Turn a text file's bytes into text."""
+    with open_text(name, content) as text:
+        return text.read()

@@ -8,10 +8,10 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 from matcher.errors import MatcherError
-from matcher.intake.decoding import decode
+from matcher.intake.decoding import open_text
 from matcher.intake.sources import MAX_TABLE_BYTES, Source, suffix_of
 
 Row = tuple[int, list[str]]
@@ -31,20 +31,21 @@ def read_grids(source: Source, score: HeaderScore) -> dict[str, list[Row]]:
     """Return the rows of each sheet by name. Systems call CSV and HTML files .xls, so the content decides."""
     if source.content.startswith(_WORKBOOK_SIGNATURES):
         return _workbook(source)
-    text = decode(source.path, source.content) if source.content else ""
-    if suffix_of(source.path) in (".json", ".jsonl", ".ndjson"):
-        try:
-            return _json(source.path, text)
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise MatcherError(f"{source.path} is not valid JSON: {error}.") from error
-    if re.match(r"\s*<(?:!doctype|html|table|meta)", text, re.IGNORECASE):
-        return {source.path: _html(text)}
-    return {source.path: list(_delimited(source.path, text, score))}
+    if not source.content:
+        return {}
+    with open_text(source.path, source.content) as text:
+        if suffix_of(source.path) in (".json", ".jsonl", ".ndjson"):
+            try:
+                return _json(source.path, text.read())
+            except (json.JSONDecodeError, RecursionError) as error:
+                raise MatcherError(f"{source.path} is not valid JSON: {error}.") from error
+        is_html = re.match(r"\s*<(?:!doctype|html|table|meta)", text.read(1000), re.IGNORECASE)
+        text.seek(0)
+        return {source.path: _html(text.read()) if is_html else list(_delimited(source.path, text, score))}
 
 
-def _delimited(name: str, text: str, score: HeaderScore) -> Iterator[Row]:
+def _delimited(name: str, lines: TextIO, score: HeaderScore) -> Iterator[Row]:
     """Split by the separator that gives the best header, starting there: a title above it may hold a stray quote."""
-    lines = io.StringIO(text, newline=None)
     top = [line[:MAX_CELL_CHARACTERS] for line in islice(lines, HEADER_SEARCH_ROWS)]
     guesses = [(number, separator) for number in range(len(top)) for separator in SEPARATORS]
     scores = {guess: score(top[guess[0]].split(guess[1], MAX_COLUMNS)) for guess in guesses}
@@ -54,9 +55,10 @@ def _delimited(name: str, text: str, score: HeaderScore) -> Iterator[Row]:
     lines.seek(0)
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     number = first + 1
+    shared: dict[str, str] = {}  # an export repeats each advert on every row of its job
     try:
         for cells in csv.reader(islice(lines, first, None), delimiter=separator, skipinitialspace=True, strict=True):
-            yield number, cells
+            yield number, [shared.setdefault(cell, cell) for cell in cells]
             number += 1
     except csv.Error as error:
         fault = (
