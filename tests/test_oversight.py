@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from matcher import MatcherError, Workspace
-from matcher.oversight.fairness import HISTORY, audit, readable_audit, widest_gap
+from matcher.oversight.fairness import HISTORY, _rates, audit, readable_audit, widest_gap
 from matcher.progress import silent
 from matcher.review.filters import Filters
 from matcher.store.people import demographics
@@ -160,3 +160,11 @@ def test_name_contact_birth_date_and_title_leave_the_score_unchanged(trained, co
         twins = scores[[row["candidate_id"] for row in rows]].to_numpy()
         assert twins[::2] == pytest.approx(twins[1::2], abs=1e-5)  # a matrix product rounds its rows differently
         assert len(set(twins)) > 1
+
+
+def test_applying_ten_times_is_not_ten_people():
+    flags, groups = pd.Series([1] * 6 + [0] * 4 + [1] * 3 + [0] * 7), pd.Series(["a"] * 10 + ["b"] * 10)
+    columns = flags, groups, pd.Series(range(20))
+    once, often = _rates(*columns), _rates(*(column.repeat(10).reset_index(drop=True) for column in columns))
+    assert often["ratio_high"][1] == pytest.approx(once["ratio_high"][1], rel=0.1)
+    assert often["ratio_high"][1] > 1

@@ -147,3 +147,9 @@ def test_maps_are_cached_and_clusters_are_named(trained):
             lambda key, name=name: name.split(",")[0] in words(trained.people.get(key).text)
         )
         assert uses[members.index].mean() > uses.drop(members.index).mean()
+
+
+def test_someone_shortlisted_from_another_pool_is_handed_over(small):
+    small.desk("j").decide("f", "shortlist")
+    for form in ("csv", "html"):
+        assert b"Leo Paw" in small.desk("j").hand_over(small.rank("j"), form)

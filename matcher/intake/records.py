@@ -58,7 +58,8 @@ def candidate_record(held: Fields, arrived: Fields) -> Fields:
         name = " ".join(plain_text(arrived.get("name", "")).split())
         person["name"] = name or person["name"] or find_name(person["resume"])
         person["email"] = person["email"] or next(iter(find_emails(person["resume"])), "")
-        person |= readable(redact(person["resume"], person["name"])) | {"source": _source(arrived)}
+        text = redact(person["resume"], person["name"])
+        person |= readable(text if any(map(str.isalnum, text)) else "") | {"source": _source(arrived)}
     return person
 
 

@@ -44,7 +44,9 @@ def audit(corpus: Corpus, reported: pd.DataFrame, rankers: Mapping[str, Ranker],
         flags[name, "selection"] = by_job.rank(ascending=False) <= (share * by_job.transform("size")).round()
         flags[name, "scoring"] = scores > scores.median()
     tables = [
-        _rates(values.astype(int), groups[values.index]).assign(ranker=ranker, measure=measure, category=category)
+        _rates(values.astype(int), groups[values.index], applications["candidate_id"]).assign(
+            ranker=ranker, measure=measure, category=category
+        )
         for (ranker, measure), values in flags.items()
         for category, groups in categories.items()
         if len(values)
@@ -115,24 +117,41 @@ def _scores(
     return pd.Series(scores)
 
 
-def _rates(flags: "pd.Series[int]", groups: "pd.Series[str]") -> pd.DataFrame:
-    """Give rates Wilson's interval, and ratios Katz's."""
-    from scipy.stats import binomtest
-
-    counts = {str(group): (int(members.sum()), len(members)) for group, members in flags.groupby(groups)}
+def _rates(flags: "pd.Series[int]", groups: "pd.Series[str]", people: "pd.Series[str]") -> pd.DataFrame:
+    """Give rates Wilson's interval, and ratios Katz's, on counts that allow for people who apply more than once."""
+    counts, effective = {}, {}
+    for group, members in flags.groupby(groups):
+        counts[str(group)] = hits, size = int(members.sum()), len(members)
+        effect = _design_effect(members, people[members.index])
+        effective[str(group)] = hits / effect, size / effect
     known = {group: (size >= MIN_REFERENCE, hits / size, size) for group, (hits, size) in counts.items()}
     top = max(sorted(known.keys() - {UNKNOWN}), key=known.__getitem__, default=UNKNOWN)
     rows = []
     for group, (hits, size) in counts.items():
         ratio = (np.nan, np.nan, np.nan)
         if group != UNKNOWN and counts[top][0]:
-            ratio = (1.0, 1.0, 1.0) if group == top else _ratio(hits, size, *counts[top])
-        rows.append((group, size, hits, hits / size, *binomtest(hits, size).proportion_ci(method="wilson"), *ratio))
+            ratio = (1.0, 1.0, 1.0) if group == top else _ratio(*effective[group], *effective[top])
+        rows.append((group, size, hits, hits / size, *_wilson(*effective[group]), *ratio))
     figures = ["rate", "rate_low", "rate_high", "impact_ratio", "ratio_low", "ratio_high"]
     return pd.DataFrame(rows, columns=["group", "applications", "selected", *figures])
 
 
-def _ratio(hits: int, size: int, top_hits: int, top_size: int) -> tuple[float, float, float]:
+def _design_effect(flags: "pd.Series[int]", people: "pd.Series[str]") -> float:
+    """Return how many applications tell as much as one independent one: a person tends to fare alike each time."""
+    rate, count = flags.mean(), people.nunique()
+    if rate in (0, 1) or count in (1, len(flags)):
+        return len(flags) / count
+    spread = ((flags - rate).groupby(people).sum() ** 2).sum() * count / (count - 1)
+    return max(1.0, float(spread / (len(flags) * rate * (1 - rate))))
+
+
+def _wilson(hits: float, size: float) -> tuple[float, float]:
+    """Return Wilson's interval. SciPy's takes whole counts only."""
+    centre, margin = hits + Z_95**2 / 2, Z_95 * math.sqrt(hits * (size - hits) / size + Z_95**2 / 4)
+    return max(0, (centre - margin) / (size + Z_95**2)), min(1, (centre + margin) / (size + Z_95**2))
+
+
+def _ratio(hits: float, size: float, top_hits: float, top_size: float) -> tuple[float, float, float]:
     """Return a rate over the top rate, with Katz's interval: exp(ln ratio ± z √(1/a - 1/n + 1/b - 1/m))."""
     # The formula breaks down at a rate of 0 or 1, where half a person is added to each count.
     half = 0.5 if hits in (0, size) else 0

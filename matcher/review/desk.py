@@ -60,7 +60,8 @@ class Desk:
             raise MatcherError(
                 f"A job may have {MAX_REQUIREMENTS} requirements of {MAX_REQUIREMENT_CHARACTERS} characters."
             )
-        self._update(requirements=None if requirements is None else json.dumps([asdict(each) for each in kept]))
+        as_drawn = requirements is None or kept == draw_requirements(self.job.text, load_terms(self.rankers.database))
+        self._update(requirements=None if as_drawn else json.dumps([asdict(each) for each in kept]))
 
     def finder(self) -> Finder:
         """Return what finds the evidence for the requirements as they stand."""
@@ -89,6 +90,14 @@ class Desk:
         review = before[0] if decision is None else decision, before[1] if note is None else note
         save_review(self.rankers.database, self.job.job_id, candidate_id, before, review)
         return before
+
+    def shortlist_undecided(self, candidate_ids: Sequence[str]) -> int:
+        """Shortlist those of some people who have no decision yet, and return how many that was."""
+        made = self.reviews()
+        undecided = [key for key in dict.fromkeys(candidate_ids) if not made.get(key, ("", ""))[0]]
+        for key in undecided:
+            self.decide(key, "shortlist")
+        return len(undecided)
 
     def mark_read(self, candidate_id: str) -> None:
         """Note that a résumé has been opened."""

@@ -20,7 +20,7 @@ from matcher.store.events import log_event
 from matcher.store.reviews import Review
 
 FORMATS = ("csv", "xlsx", "html")
-UNREAD = "CV could not be read"
+UNREAD, ELSEWHERE = "CV could not be read", "Shortlisted from another list"
 UNDECIDED_REPORT = 10
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -38,7 +38,7 @@ def pseudonym(candidate_id: str) -> str:
 
 @dataclass(frozen=True)
 class Handover:
-    """Writes one job's list out. When `blind`, it leaves out the names."""
+    """Writes one job's list out. When `blind`, codes stand for the names and IDs."""
 
     database: Database
     corpus: Corpus
@@ -50,24 +50,39 @@ class Handover:
         """Return a spreadsheet of the whole list, or a report on the shortlisted, or on the first ten if none are."""
         if form not in FORMATS:
             raise MatcherError(f"A list can be saved as {', '.join(FORMATS)}, not as '{form}'.")
-        table = shortlist[COLUMNS].astype(object)
-        if form != "html" and unread:
-            rest = self.corpus.all_candidates.loc[unread, ["name"]].reset_index()
-            table = pd.concat([table, rest.assign(job_id=self.job.job_id, band=UNREAD, applied=True)]).fillna("")
+        people, table = self.corpus.all_candidates, shortlist[COLUMNS].astype(object)
+        table = table[table["candidate_id"].isin(self.corpus.candidates.index)]  # some may have been erased since
+        # Nobody who was chosen may go missing for being in another pool, or behind a filter.
+        chosen = [key for key, (decision, _) in reviews.items() if decision == "shortlist"]
+        for ids, band in (unread if form != "html" else [], UNREAD), (chosen, ELSEWHERE):
+            rest = people.loc[
+                people.index.isin(ids) & ~people.index.isin(table["candidate_id"]), ["name"]
+            ].reset_index()
+            applied = rest["candidate_id"].isin(self.corpus.applicants(self.job.job_id).index)
+            table = pd.concat(
+                [table, rest.assign(job_id=self.job.job_id, band=band, applied=applied).astype(object)]
+            ).fillna("")
         decided = [reviews.get(key, ("", "")) for key in table["candidate_id"]]
         table = table.assign(decision=[each[0] for each in decided], note=[each[1] for each in decided])
         if form == "html":
-            chosen = table[table["decision"] == "shortlist"]
-            table = chosen if len(chosen) else table[table["decision"] != "no"][:UNDECIDED_REPORT]
+            table = (
+                table[table["decision"] == "shortlist"]
+                if chosen
+                else table[table["decision"] != "no"][:UNDECIDED_REPORT]
+            )
         log_event(self.database, "export", self.job.job_id, table["candidate_id"], what=form)
         if form == "html":
             return self._report(table).encode()
-        return (to_xlsx if form == "xlsx" else to_excel_csv)(table.drop(columns=["name"] if self.blind else []))
+        if self.blind:
+            table = table.drop(columns="name").assign(candidate_id=[pseudonym(key) for key in table["candidate_id"]])
+        return to_xlsx(table) if form == "xlsx" else to_excel_csv(table)
 
     def _report(self, table: pd.DataFrame) -> str:
-        digests = self.corpus.candidates.loc[table["candidate_id"], "digest"].tolist()
+        digests = self.corpus.all_candidates.loc[table["candidate_id"], "digest"].tolist()
         texts = load_texts(self.database, digests)
-        sections = [self._section(row, texts[key]) for row, key in zip(table.to_dict("records"), digests, strict=True)]
+        sections = [
+            self._section(row, texts.get(key, "")) for row, key in zip(table.to_dict("records"), digests, strict=True)
+        ]
         chosen = (table["decision"] == "shortlist").any()
         introduction = (
             f"Job {self.job.job_id}, {date.today()}. People "
@@ -80,7 +95,7 @@ class Handover:
 
     def _section(self, row: dict[Hashable, Any], text: str) -> str:
         key, found = row["candidate_id"], self.finder.evidence(text)
-        facts = ["" if self.blind else f"ID {key}", f"rank {row['rank']}", summary(found)]
+        facts = ["" if self.blind else f"ID {key}", f"rank {row['rank']}" if row["rank"] else "", summary(found)]
         note = f'<p class="resume"><b>Note:</b> {escape(row["note"])}</p>' if row["note"] else ""
         return (
             f"<section><h2>{escape(pseudonym(key) if self.blind else row['name'] or key)}</h2>"

@@ -71,7 +71,7 @@ def _correct(delivery: Delivery, key: str) -> Mappings:
         )
         unknown = stages["meaning"].isna().sum()
         st.markdown(
-            "**Stages.** " + (f"Say what the first {unknown:,} mean." if unknown else "The furthest one counts.")
+            "**Stages.** " + (f"Fill in the empty meanings ({unknown:,})." if unknown else "The furthest one counts.")
         )
         meanings = _edit(stages, "stage", "meaning", STAGE_MEANINGS, f"stages-{key}-{hash(tuple(stages['stage']))}")
     for sheet in delivery.sheets:
@@ -84,9 +84,7 @@ def _correct(delivery: Delivery, key: str) -> Mappings:
 
 
 def _edit(rows: pd.DataFrame, name: str, value: str, labels: dict[str, str], key: str) -> dict[str, str]:
-    choice = st.column_config.SelectboxColumn(
-        options=list(labels), format_func=lambda option: labels[str(option)], required=True
-    )
+    choice = st.column_config.SelectboxColumn(options=list(labels), format_func=lambda option: labels[str(option)])
     rows = rows.reset_index(drop=True).astype({value: "string"})
     edited = st.data_editor(
         rows, hide_index=True, key=key, disabled=list(rows.columns.drop(value)), column_config={value: choice}
