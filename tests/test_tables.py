@@ -302,3 +302,10 @@ def test_columns_with_one_header_are_both_kept():
 )
 def test_a_text_file_is_told_from_a_cv(content, is_table):
     assert looks_like_table(Source("a.txt", content), {}) == is_table
+
+
+@pytest.mark.parametrize("resume", ["race, gender, sex, age, disability, veteran", "Skills:\nmail, file, job, status"])
+def test_a_resume_that_lists_header_words_is_not_taken_for_the_header(tmp_path, write, resume):
+    workspace = Workspace(tmp_path / "home")
+    workspace.import_files(write("people.csv", f'candidate_id,resume\n1,Baker\n2,"{resume}"\n3,Cook\n'))
+    assert workspace.corpus.all_candidates.index.tolist() == ["1", "2", "3"]

@@ -32,6 +32,7 @@ PERSON_ROLES = {"candidate_id", "candidate_name", "first_name", "last_name", "em
 DATE_ROLES = {"applied_on": None, "applied_on_day_first": True, "applied_on_month_first": False}
 """Whether the day comes first, where the user has said so."""
 KEPT, DEMOGRAPHIC = "keep:", "demographic:"
+LONGEST_HEADER = 100
 REPEATABLE = {"stage", "demographic", "keep", "ignore"}
 
 _HEADERS = word_lists("headers.toml")
@@ -75,8 +76,8 @@ def recognise(headers: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
 
 
 def count_recognised(headers: Sequence[str], chosen: Mapping[str, str]) -> int:
-    """Count the headers that have a known meaning."""
-    return sum(role not in ("keep", "ignore") for role in recognise(headers, chosen))
+    """Count the roles that some cells would have as headers. Prose may say 'gender' often, but that is one role."""
+    return len(set(recognise([cell for cell in headers if len(cell) <= LONGEST_HEADER], chosen)) - {"keep", "ignore"})
 
 
 def _subjects(roles: set[str], keys: set[str]) -> tuple[bool, bool]:

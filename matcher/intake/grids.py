@@ -24,6 +24,7 @@ MAX_CELL_CHARACTERS = 1_000_000
 MAX_COLUMNS = 2000
 HEADER_SEARCH_ROWS = 30
 SEPARATORS = ",;\t|"
+_QUOTED_PROSE = re.compile(r'(?:^|[,;\t|])"[^",;\t|][^"]*?(?:[,;\t|][^"]*[,;\t|]|$)')
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -47,8 +48,12 @@ def read_grids(source: Source, score: HeaderScore) -> dict[str, list[Row]]:
 def _delimited(name: str, lines: TextIO, score: HeaderScore) -> Iterator[Row]:
     """Split by the separator that gives the best header, starting there: a title above it may hold a stray quote."""
     top = [line[:MAX_CELL_CHARACTERS] for line in islice(lines, HEADER_SEARCH_ROWS)]
-    guesses = [(number, separator) for number in range(len(top)) for separator in SEPARATORS]
-    scores = {guess: score(top[guess[0]].split(guess[1], MAX_COLUMNS)) for guess in guesses}
+    scores: dict[tuple[int, str], int] = {}
+    for number, line in enumerate(top):
+        # Below a header, a quoted cell is a text whose commas are its own. No better header will follow it.
+        if max(scores.values(), default=0) >= 2 and _QUOTED_PROSE.search(line):
+            break
+        scores |= {(number, mark): score(line.split(mark, MAX_COLUMNS)) for mark in SEPARATORS}
     first, separator = max(scores, key=scores.__getitem__, default=(0, ","))
     if max(scores.values(), default=0) < 2:
         first, separator = 0, max(SEPARATORS, key=lambda mark: sum(line.count(mark) for line in top[:1] + top[:3]))
