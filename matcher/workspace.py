@@ -186,6 +186,14 @@ class Workspace:
         """Choose the ranker that is used when none is named."""
         put_setting(self.database, "ranker", self._choose(ranker).name)
 
+    def is_blind(self) -> bool:
+        """Tell whether the screens hide who people are."""
+        return bool(get_setting(self.database, "blind", ""))
+
+    def set_blind(self, blind: bool) -> None:
+        """Turn blind review on or off, for every tab and until it is changed."""
+        put_setting(self.database, "blind", "yes" * blind)
+
     def advert(self, text: str, job_id: str = "pasted") -> Job:
         """Make a job to rank for without storing it. The first line is its title."""
         return Job(job_id, **advert_record(text))

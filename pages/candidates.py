@@ -7,7 +7,7 @@ from matcher.ui.person import person_view
 from matcher.ui.shell import nothing_yet, open_workspace, remember, title
 from matcher.ui.tables import people_table
 from matcher.ui.text import inert
-from matcher.ui.worklist import is_blind, names
+from matcher.ui.worklist import blind_switch, is_blind, names, show_in_address, wanted_person
 
 MOST = 200
 
@@ -15,33 +15,37 @@ workspace = open_workspace()
 corpus = workspace.corpus
 with st.container(horizontal=True, vertical_alignment="center"):
     title("Candidates")
-    st.toggle("Blind review", key="blind", persist_state="session")
+    blind_switch()
 if corpus.all_candidates.empty:
     nothing_yet("There are no candidates yet. Import an export, or a folder of CVs.", "import")
 
+if asked := wanted_person():
+    st.session_state["query"] = ""
 query = st.text_input(
     "Search",
     placeholder="A name, an email, or what you need: payroll accountant who knows SAP",
     label_visibility="collapsed",
+    key="query",
 ).strip()
 
 
 with st.spinner("Searching"):
     found = remember("search", (workspace.version(), query), lambda progress: workspace.search(query, MOST, progress))
-linked = st.query_params.get("person", "")
-if linked and not query and linked not in set(found["candidate_id"]):
-    found = pd.concat([corpus.all_candidates.loc[[corpus.current_id(linked)], ["name"]].reset_index(), found])
+linked = corpus.current_id(asked) if asked else st.session_state.get("person-in-address", "")
+if linked in corpus.all_candidates.index and not query and linked not in set(found["candidate_id"]):
+    found = pd.concat([corpus.all_candidates.loc[[linked], ["name"]].reset_index(), found])
 if found.empty:
     st.info("Nobody fits that search.")
     st.stop()
 
 left, right = st.columns([7, 13])
 people = found["candidate_id"].tolist()
-row = people.index(linked) if linked in people and st.session_state.get("searched", query) == query else 0
-st.session_state["searched"], st.query_params["person"] = query, people[row]
+row = people.index(linked) if linked in people and (asked or st.session_state.get("searched", query) == query) else 0
+st.session_state["searched"] = query
+show_in_address(people[row])
 with left:
     rows = pd.DataFrame({"Candidate": names(found)} | ({} if is_blind() else {"ID": people}))
-    people_table(rows, people, row, lambda clicked: st.query_params.update(person=people[clicked]), height=470)
+    people_table(rows, people, row, lambda clicked: show_in_address(people[clicked]), height=470)
     st.caption(f"{'The best' if query else 'The first'} {len(people):,} of {len(corpus.all_candidates):,} people.")
 with right:
     refused = " :red-badge[No consent to other jobs]" * (corpus.all_candidates["consent"][people[row]] == "no")

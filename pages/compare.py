@@ -11,7 +11,7 @@ from matcher.ui.pickers import pick_job, pick_pool, pick_runs
 from matcher.ui.reading import listing
 from matcher.ui.shell import guarded, link_to, nothing_yet, open_workspace, plain_errors, remember, title
 from matcher.ui.tasks import await_work
-from matcher.ui.text import ranker_label
+from matcher.ui.text import heading_of, ranker_label
 
 workspace = open_workspace()
 title("Compare")
@@ -86,11 +86,11 @@ def tables() -> None:
     )
     for heading, table in paper_tables(chosen).items():
         st.subheader(heading, anchor=False)
-        st.dataframe(table.round(3), hide_index=True)
+        st.dataframe(table.round(3).rename(columns=heading_of), hide_index=True)
 
 
 def manage() -> None:
-    st.dataframe(overview(runs), hide_index=True)
+    st.dataframe(overview(runs).rename(columns=heading_of), hide_index=True)
     rankers = workspace.rankers()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ranker = st.selectbox(

@@ -31,12 +31,9 @@ def list_people(points: pd.DataFrame, columns: list[str], job_id: str | None) ->
         return
     people = points[points["candidate_id"] != ""]
     st.markdown(f"**Selected: {len(points):,}.** Click someone to open them.")
-    if job_id and len(people) and st.button("Add them to this job's shortlist", icon=":material/star:"):
-        desk = workspace.desk(job_id)
-        turned_down = {key for key, (decision, _) in desk.reviews().items() if decision == "no"}
-        for candidate_id in sorted(set(people["candidate_id"]) - turned_down):
-            desk.decide(candidate_id, "shortlist")
-        st.success("They are on the shortlist, apart from any whom you have turned down.")
+    if job_id and len(people) and st.button(f"Add these {len(people):,} to the shortlist", icon=":material/star:"):
+        added = workspace.desk(job_id).shortlist_undecided(people["candidate_id"].tolist())
+        st.success(f"Added {added:,}. Earlier decisions were left as they are.")
     rows = (
         points[columns].assign(who=pd.Series(names(people), people.index, dtype=object))[["who", *columns]].fillna("")
     )
@@ -85,7 +82,7 @@ def triplets() -> None:
             await_work("project", *({"run_id": run_id, "method": method, "scope": scope} for run_id in missing))
     if not drawn:
         return
-    st.caption("A head that has learned puts matches (green) near their job (blue), and non-matches (red) elsewhere.")
+    st.caption("Light up a job (blue). A head that has learned puts its matches (green) nearer than others (red).")
     chosen = []
     for column, (run_id, points) in zip(st.columns(len(maps), border=True), drawn.items(), strict=False):
         with column:

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
+from matcher.store.reviews import Review
 from matcher.ui.jobs import edit_job, job_board
 from matcher.ui.person import offer_files
 from matcher.ui.pickers import pick_pool
 from matcher.ui.reading import read_through
-from matcher.ui.shell import guarded, link_to, offer_sample, open_workspace, progress_bar, title
+from matcher.ui.shell import guarded, link_to, offer_sample, open_workspace, progress_bar, remember, title
 from matcher.ui.tasks import await_work
 from matcher.ui.text import inert, ranker_label
 from matcher.ui.toolbar import apply_filters, edit_requirements, offer_handover, pick_filters, side_by_side
-from matcher.ui.worklist import Worklist, is_blind, names
+from matcher.ui.worklist import Worklist, blind_switch, is_blind, names, wanted_person
 
 workspace = open_workspace()
 corpus, link = workspace.corpus, st.query_params
@@ -37,10 +38,12 @@ desk = workspace.desk(job)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button("All jobs", icon=":material/arrow_back:", type="tertiary", on_click=link.clear)
     title(desk.job.title[:70] or desk.job.job_id)
-    st.toggle("Blind review", key="blind", persist_state="session")
+    blind_switch()
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-    pool = pick_pool(desk.job.job_id, link.get("pool")) if desk.stored else "all"
+    person = wanted_person()
+    outsider = person and person not in corpus.applicants(desk.job.job_id).index
+    pool = pick_pool(desk.job.job_id, link.get("pool", "all" if outsider else None)) if desk.stored else "all"
     with st.popover("Filters", icon=":material/filter_list:"):
         filters = pick_filters(desk)
     tools = st.container(horizontal=True, gap="xsmall")
@@ -61,23 +64,23 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 notices = st.container(horizontal=True, vertical_alignment="center")
 unembedded = workspace.unembedded(ranker)
 provisional = desk.waiting_for(unembedded, pool)
-asked, stamp = (desk.job, pool, ranker), (workspace.version(), provisional, bool(unembedded))
-work: Worklist | None = st.session_state.get("worklist")
-if work and work.asked == asked and work.stamp != stamp and work.touched:
+stamp = workspace.version(), provisional, bool(unembedded)
+lists, undo = remember("worklists", desk.job, lambda _: (dict[tuple[str, str], Worklist](), list[tuple[str, Review]]()))
+work = lists.get((pool, ranker))
+if work and work.stamp != stamp and work.touched:
     outdated = notices.button("A newer ranking is ready: show it", icon=":material/refresh:", type="primary")
 else:
     outdated = work is not None and work.stamp != stamp
-if work is None or work.asked != asked or outdated:
+if work is None or outdated:
     with notices, progress_bar() as progress:
         table = workspace.rank(job, pool=pool, ranker="keywords" if provisional else ranker, progress=progress)
-    work = st.session_state["worklist"] = Worklist(desk, table, asked, stamp)
-    work.current = link.get("person", "") if work.asked != st.session_state.get("linked") else ""
-    st.session_state["linked"] = asked
+    work = lists[pool, ranker] = Worklist(desk, table, stamp, undo)
     if desk.stored:
         desk.mark_seen()
-        link["pool"] = pool
-elif link.get("person", work.current) != work.current and not work.touched:
-    work.current = link["person"]
+if person:
+    work.current, work.touched = corpus.merged.get(person, person), True
+if desk.stored:
+    link["pool"] = pool
 
 with notices:
     if "part_keywords" in work.table and ranker != "keywords":
@@ -90,6 +93,8 @@ with notices:
                 rerun_when=lambda: provisional and not desk.waiting_for(workspace.unembedded(ranker), pool),
             )
     work.show(desk, apply_filters(work, desk, filters))
+    if person and work.current != corpus.merged.get(person, person):
+        st.badge("The person in the link is not on this list; someone else is open", color="red")
     if "teaches" in work.shown:
         st.caption("Your view of these would teach the most:", width="content")
         asking = work.shown[work.shown["teaches"]]

@@ -111,15 +111,21 @@ def test_a_day_on_one_job(page, demo):
 
         page.get_by_text("Blind review").click()
         see(page, re.compile(r"\d\. Candidate [0-9A-F]{6}"))
+        page.reload()
+        see(page, re.compile(r"\d\. Candidate [0-9A-F]{6}"))
         click(page, "Résumé", "tab")
+        assert "person" not in page.url
         assert not [name for name in names if name in page.locator("body").text_content()]
 
         page.goto(f"{address}/map")
         see(page, "people nearest the job")
         settle(page)
         lasso(page)
-        click(page, "Add them to this job's shortlist")
+        click(page, "to the shortlist")
         assert demo.jobs()["shortlisted"].sum() > 10
+        click_row(page, 4)
+        see(page, re.compile(r"\d+\. Candidate"))
+        assert "pool=all" in page.url
 
 
 def test_users_text_stays_text_on_every_screen_until_it_is_erased(page, demo, write):

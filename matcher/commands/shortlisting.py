@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matcher.commands.terminal import print_table, progress, tell
 from matcher.ranking.shortlists import COLUMNS
-from matcher.review.filters import Filters
+from matcher.review.filters import Filters, split_terms
 from matcher.store.files import write_atomically
 from matcher.workspace import Workspace
 
@@ -16,7 +16,7 @@ def run_rank(options: Namespace) -> None:
     columns: dict[str, tuple[str, ...]] = {}
     for name, _, value in (condition.partition("=") for condition in options.where):
         columns[name] = (*columns.get(name, ()), value)
-    filters = Filters(tuple(options.must), options.min_years, tuple(options.language), columns)
+    filters = Filters(split_terms(*options.must), options.min_years, tuple(options.language), columns)
     table = workspace.rank(
         job, pool=options.pool, top=options.top, ranker=options.ranker, filters=filters, progress=progress()
     )

@@ -27,6 +27,11 @@ class Filters:
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
+def split_terms(*typed: str) -> tuple[str, ...]:
+    """Return the terms in some comma-separated lists."""
+    return tuple(term.strip() for each in typed for term in each.split(",") if term.strip())
+
+
 def load_terms(database: Database) -> Terms:
     """Return the built-in aliases, with the workspace's own if it has any."""
     own = database.path.with_name(ALIASES_FILE)
@@ -37,6 +42,8 @@ def failures(database: Database, corpus: Corpus, job_id: str, people: list[str],
     """Return a row for each person and a column for each filter, true where the filter hides them."""
     if not all(term.strip() for term in filters.must):
         raise MatcherError("A must-have term cannot be empty.")
+    if unknown := [code for code in filters.languages if len(code) > 3 or not code.islower()]:
+        raise MatcherError(f"A language is given by its code, such as en or pl, not as '{unknown[0]}'.")
     records = corpus.candidates.loc[people]
     failed: dict[str, list[bool]] = {}
     if filters.must or filters.min_years:

@@ -50,32 +50,29 @@ class Handover:
         """Return a spreadsheet of the whole list, or a report on the shortlisted, or on the first ten if none are."""
         if form not in FORMATS:
             raise MatcherError(f"A list can be saved as {', '.join(FORMATS)}, not as '{form}'.")
-        people, table = self.corpus.all_candidates, shortlist[COLUMNS].astype(object)
+        table = shortlist[COLUMNS].astype(object)
         table = table[table["candidate_id"].isin(self.corpus.candidates.index)]  # some may have been erased since
-        # Nobody who was chosen may go missing for being in another pool, or behind a filter.
         chosen = [key for key, (decision, _) in reviews.items() if decision == "shortlist"]
-        for ids, band in (unread if form != "html" else [], UNREAD), (chosen, ELSEWHERE):
-            rest = people.loc[
-                people.index.isin(ids) & ~people.index.isin(table["candidate_id"]), ["name"]
-            ].reset_index()
-            applied = rest["candidate_id"].isin(self.corpus.applicants(self.job.job_id).index)
-            table = pd.concat(
-                [table, rest.assign(job_id=self.job.job_id, band=band, applied=applied).astype(object)]
-            ).fillna("")
+        table = self._with(self._with(table, [] if form == "html" else unread, UNREAD), chosen, ELSEWHERE)
         decided = [reviews.get(key, ("", "")) for key in table["candidate_id"]]
         table = table.assign(decision=[each[0] for each in decided], note=[each[1] for each in decided])
-        if form == "html":
-            table = (
-                table[table["decision"] == "shortlist"]
-                if chosen
-                else table[table["decision"] != "no"][:UNDECIDED_REPORT]
-            )
+        if form == "html" and chosen:
+            table = table[table["decision"] == "shortlist"]
+        elif form == "html":
+            table = table[table["decision"] != "no"][:UNDECIDED_REPORT]
         log_event(self.database, "export", self.job.job_id, table["candidate_id"], what=form)
         if form == "html":
             return self._report(table).encode()
         if self.blind:
             table = table.drop(columns="name").assign(candidate_id=[pseudonym(key) for key in table["candidate_id"]])
         return to_xlsx(table) if form == "xlsx" else to_excel_csv(table)
+
+    def _with(self, table: pd.DataFrame, candidate_ids: list[str], band: str) -> pd.DataFrame:
+        """Add people with no rank: nobody may go missing for being unread, in another pool or behind a filter."""
+        people, job_id = self.corpus.all_candidates, self.job.job_id
+        rest = people.loc[people.index.isin(candidate_ids) & ~people.index.isin(table["candidate_id"]), ["name"]]
+        rest = rest.assign(job_id=job_id, band=band, applied=rest.index.isin(self.corpus.applicants(job_id).index))
+        return pd.concat([table, rest.reset_index().astype(object)], ignore_index=True).fillna("")
 
     def _report(self, table: pd.DataFrame) -> str:
         digests = self.corpus.all_candidates.loc[table["candidate_id"], "digest"].tolist()

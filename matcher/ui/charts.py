@@ -84,10 +84,12 @@ def triplet_map(points: pd.DataFrame, job_id: str | None, *, with_ids: bool) -> 
         lit = shown["job_id"] == job_id
         marker = {
             "color": shade,
-            "symbol": {"job": "diamond", "match": "circle", "non-match": "x"}[role],  # for red-green blindness
-            "size": (10 if role == "job" else 7) + 5 * lit,
+            "symbol": {"job": "diamond", "match": "circle", "non-match": "circle-open"}[
+                role
+            ],  # for red-green blindness
+            "size": (6 if role == "match" else 10) + 5 * lit,  # a ring shows around a dot: one person can be both
             "opacity": 0.8 if job_id is None else 0.12 + 0.88 * lit,
-            "line_width": 0,
+            "line_width": int(role == "non-match"),
         }
         names = [
             _describe(*point, with_id=with_ids)

@@ -48,6 +48,7 @@ def edit_job(job_id: str | None) -> None:
     with st.form("advert", border=False), plain_errors():
         text = workspace.corpus.all_jobs["text"].get(job_id, "")
         advert = st.text_area("The advert, with its title on the first line", text, height=330)
+        st.caption("Requirements follow the advert, unless you have edited them.")
         with st.container(horizontal=True):
             save = st.form_submit_button("Save and rank", type="primary")
             only_rank = job_id is None and st.form_submit_button("Rank without saving")

@@ -52,18 +52,24 @@ def _resume(finder: Finder | None, person: Candidate) -> None:
 
 
 def _score(entry: "pd.Series[Any]", person: Candidate) -> None:
-    parts = {str(name).removeprefix(PART): value for name, value in entry.items() if str(name).startswith(PART)}
-    st.caption("The score is the sum of these parts. It orders people; it is not a chance of being hired.")
-    table = {"Part": [PARTS.get(name) or ranker_label(name) for name in parts], "Adds": list(parts.values())}
-    st.dataframe(table, hide_index=True, column_config={"Adds": st.column_config.NumberColumn(format="%+.2f")})
     workspace = open_workspace()
     runs = [run.run_id for run in workspace.runs() if run.state == "finished"]
-    if runs and (run_id := st.selectbox("Show what a trained head attends to", runs, None, format_func=ranker_label)):
+    offer = "Show which passages a trained head attends to"
+    if runs and (
+        run_id := st.selectbox(
+            "Attention", runs, None, format_func=ranker_label, placeholder=offer, label_visibility="collapsed"
+        )
+    ):
         with st.spinner("Reading the résumé"):
             segments = workspace.people.attention(person.candidate_id, run_id)
         most = max(share for _, share in segments)
         shaded = '<p class="resume" style="background: rgba(20,145,155,{:.2f}); padding: .4em"><b>{:.0%}</b> {}</p>'
         st.html("".join(shaded.format(0.4 * share / most, share, highlighted(text, [])) for text, share in segments))
+        return
+    parts = {str(name).removeprefix(PART): value for name, value in entry.items() if str(name).startswith(PART)}
+    st.caption("The score is the sum of these parts. It orders people; it is not a chance of being hired.")
+    table = {"Part": [PARTS.get(name) or ranker_label(name) for name in parts], "Adds": list(parts.values())}
+    st.dataframe(table, hide_index=True, column_config={"Adds": st.column_config.NumberColumn(format="%+.2f")})
 
 
 def _applications(person: Candidate) -> None:
@@ -97,7 +103,8 @@ def _more(person: Candidate) -> None:
     people.markdown("**People like them**")
     for other, name in zip(found[1]["candidate_id"], names(found[1]), strict=True):
         if people.button(inert(name), key=f"like-{other}", type="tertiary"):
-            st.switch_page("pages/candidates.py", query_params={"person": other})
+            st.session_state["open-person"] = other
+            st.switch_page("pages/candidates.py")
 
 
 def _original(job_id: str, person: Candidate) -> None:

@@ -9,7 +9,7 @@ from matcher.ui.person import person_view
 from matcher.ui.shell import guarded, plain_errors
 from matcher.ui.tables import people_table
 from matcher.ui.text import inert
-from matcher.ui.worklist import Worklist, is_blind, names
+from matcher.ui.worklist import Worklist, names, show_in_address
 
 HEIGHT = 510
 PAGE = 15  # a table does not scroll to its chosen row, so a page is what fits on a small screen
@@ -40,10 +40,7 @@ def read_through(work: Worklist) -> None:
         _list(work)
     with right, plain_errors():
         _person(work)
-    if work.desk.stored and not is_blind():  # an ID can be a name
-        st.query_params["person"] = work.current
-    else:
-        st.query_params.pop("person", None)
+    show_in_address(work.current if work.desk.stored else "")
 
 
 def _list(work: Worklist) -> None:

@@ -1,7 +1,7 @@
 """What every screen has around it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -56,6 +56,9 @@ def framed() -> Iterator[None]:
     page, footer = st.container(), st.container()
     if _is_private():
         footer.caption(f"Workspace: {inert(str(default_home().resolve()))}")
+    st.session_state["is-blind"] = True  # until the workspace says otherwise
+    with suppress(MatcherError):  # the screen itself will report it
+        st.session_state["is-blind"] = open_workspace().is_blind()
     with page, plain_errors():
         yield
 
@@ -94,8 +97,9 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
 
 def open_shortlist(job_id: str, candidate_id: str = "", pool: str = "") -> NoReturn:
     """Go to a job, and perhaps to one person in it."""
-    link = {"job": job_id, "person": candidate_id, "pool": pool}
-    st.switch_page("pages/shortlist.py", query_params={name: value for name, value in link.items() if value})
+    st.session_state["open-person"] = candidate_id
+    st.session_state.pop(f"pool-{job_id}", None)
+    st.switch_page("pages/shortlist.py", query_params={"job": job_id} | ({"pool": pool} if pool else {}))
 
 
 def link_to(screen: str) -> None:

@@ -39,3 +39,9 @@ def ranker_label(name: str) -> str:
     """Return a ranker's name for people, such as 'GRU 2' for gru-2."""
     head, _, number = name.partition("-")
     return RANKERS.get(name) or f"{HEADS.get(head, head)} {number}".strip()
+
+
+def heading_of(column: str) -> str:
+    """Return a column's name for people."""
+    heading = column.replace("top_", "top-").replace("_", " ").capitalize()
+    return re.sub(r"(?i)\b(utc|mrr)\b", lambda initials: initials[0].upper(), heading)

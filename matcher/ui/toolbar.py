@@ -7,7 +7,7 @@ import streamlit as st
 
 from matcher.criteria.requirements import Requirement
 from matcher.review.desk import Desk
-from matcher.review.filters import Filters
+from matcher.review.filters import Filters, split_terms
 from matcher.review.markup import evidence_table
 from matcher.ui.shell import open_workspace, plain_errors, remember
 from matcher.ui.worklist import Worklist, is_blind, names
@@ -30,6 +30,7 @@ def pick_filters(desk: Desk) -> Filters:
     spoken = sorted(corpus.candidates["language"].unique())
     languages = st.multiselect("Language of the résumé", spoken, key=f"{key}-languages", persist_state="session")
     values = remember("filter-values", (corpus.revision, desk.job.job_id), lambda _: desk.filter_values())
+    values = {} if is_blind() else values  # a column may hold phone numbers or names
     columns: dict[str, tuple[str, ...]] = {}
     for name in st.multiselect("Columns of your export", list(values), key=f"{key}-columns", persist_state="session"):
         st.text(name)
@@ -43,7 +44,7 @@ def pick_filters(desk: Desk) -> Filters:
         )
         columns |= {name: tuple(chosen)} if chosen else {}
     st.caption("Nobody is hidden for a value that is unknown.")
-    return Filters(tuple(filter(None, map(str.strip, terms.split(",")))), years, tuple(languages), columns)
+    return Filters(split_terms(terms), years, tuple(languages), columns)
 
 
 def apply_filters(work: Worklist, desk: Desk, filters: Filters) -> pd.DataFrame:
@@ -65,7 +66,7 @@ def apply_filters(work: Worklist, desk: Desk, filters: Filters) -> pd.DataFrame:
 @st.dialog("Requirements", width="large")
 def edit_requirements(desk: Desk) -> None:
     """Edit what the evidence is looked for against."""
-    st.caption("Drawn from the advert. Change, add or delete rows. They guide the evidence, and reject nobody.")
+    st.caption("Change, add or delete rows. They guide the evidence, and reject nobody.")
     rows = pd.DataFrame([(each.text, each.must) for each in desk.requirements()], columns=["Requirement", "Must"])
     columns = {
         "Requirement": st.column_config.TextColumn(width="large"),
@@ -102,9 +103,10 @@ def side_by_side(work: Worklist) -> None:
 def offer_handover(work: Worklist) -> None:
     """Offer the downloads. Each is written when it is clicked, so it has the latest decisions."""
     st.caption("The report has everyone you shortlisted, with evidence. Open it to print it.")
+    if is_blind():
+        st.caption("Blind review is on, so codes stand for names and IDs.")
     for form, label in HANDOVERS.items():
-        rows = work.table if form == "html" else work.shown  # a filter must not drop someone who was chosen
-        content = partial(work.desk.hand_over, rows, form, blind=is_blind())
+        content = partial(work.desk.hand_over, work.shown, form, blind=is_blind())
         st.download_button(
             label, content, f"shortlist.{form}", "application/octet-stream", on_click="ignore", width="stretch"
         )

@@ -9,6 +9,7 @@ from matcher.review.desk import Desk
 from matcher.review.finder import Finder
 from matcher.review.handover import pseudonym
 from matcher.store.reviews import Review
+from matcher.ui.shell import guarded, open_workspace
 
 
 @dataclass
@@ -17,14 +18,13 @@ class Worklist:
 
     desk: Desk
     table: pd.DataFrame
-    asked: object
-    """The job, pool and ranker."""
     stamp: object
     """The state of the workspace that it was ranked in."""
+    undo: list[tuple[str, Review]]
+    """Shared by all of the job's lists."""
     current: str = ""
     touched: bool = False
     reviews: dict[str, Review] = field(default_factory=dict)
-    undo: list[tuple[str, Review]] = field(default_factory=list)
     shown: pd.DataFrame = field(init=False)
     finder: Finder = field(init=False)
 
@@ -74,7 +74,31 @@ class Worklist:
 
 def is_blind() -> bool:
     """Tell whether identities are hidden."""
-    return bool(st.session_state.get("blind"))
+    return bool(st.session_state.get("is-blind"))
+
+
+def blind_switch() -> None:
+    """Offer blind review."""
+    st.session_state["blind"] = is_blind()
+    st.toggle(
+        "Blind review", key="blind", on_change=guarded(lambda: open_workspace().set_blind(st.session_state["blind"]))
+    )
+
+
+def wanted_person() -> str:
+    """Return whom a link, or a click on another screen, asks to open. It is answered once."""
+    linked = st.query_params.get("person", "")
+    from_address = linked if linked != st.session_state.get("person-in-address") else ""
+    return str(st.session_state.pop("open-person", from_address))
+
+
+def show_in_address(candidate_id: str) -> None:
+    """Make the browser's address reopen this person; but not in blind review, since an ID can be a name."""
+    st.session_state["person-in-address"] = candidate_id
+    if candidate_id and not is_blind():
+        st.query_params["person"] = candidate_id
+    else:
+        st.query_params.pop("person", None)
 
 
 def names(people: pd.DataFrame) -> list[str]:
