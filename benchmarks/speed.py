@@ -170,7 +170,7 @@ class Bench:
     def _objective(self, name: str) -> Objective:
         self._fill(name)
         corpus, recipe = self.workspace.corpus, make_recipe(name)
-        session = Session(self.workspace.database, corpus, self.workspace.device(), silent)
+        session = Session(self.workspace.database, corpus, self.workspace.device(), silent, conclude=lambda _: None)
         return session._objective(split_outcomes(corpus, recipe, corpus.outcomes), recipe)
 
     def _command(self, *arguments: object) -> float:
