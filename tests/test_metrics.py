@@ -3,11 +3,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import ttest_1samp
 from sklearn import metrics
 
 from matcher import MatcherError
 from matcher.metrics import paper, ranking
-from matcher.metrics.intervals import bootstrap
+from matcher.metrics.intervals import bootstrap, student
 from matcher.metrics.splits import split_by_job, split_by_row
 
 GAINS, SCORES = np.array([0, 2, 0, 1]), np.array([4.0, 3.0, 2.0, 1.0])
@@ -56,6 +57,11 @@ def test_the_interval_is_about_two_standard_errors_wide():
     values = np.random.default_rng(1).normal(size=400)
     estimate = bootstrap(values)
     assert estimate.high - estimate.low == pytest.approx(2 * 1.96 * values.std() / 20, rel=0.1)
+
+
+def test_students_interval_agrees_with_scipy():
+    values = np.array([0.01, 0.02, 0.01, 0.2, 0.03])
+    assert student(values)[1:] == pytest.approx(tuple(ttest_1samp(values, 0).confidence_interval()))
 
 
 def outcomes(jobs=20, rows=20):

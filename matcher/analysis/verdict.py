@@ -5,7 +5,7 @@ from itertools import combinations
 import pandas as pd
 
 from matcher.analysis.holdout import Holdout
-from matcher.metrics.intervals import Estimate, bootstrap
+from matcher.metrics.intervals import Estimate, student
 from matcher.metrics.ranking import TARGET_RECALL
 
 MIN_JOBS = 5
@@ -66,4 +66,4 @@ def _reading(reads: dict[str, int]) -> str:
 
 
 def _difference(first: "pd.Series[float]", second: "pd.Series[float]", confidence: float = 0.95) -> Estimate:
-    return bootstrap((first - second).to_numpy(), confidence)
+    return student((first - second).to_numpy(), confidence)
