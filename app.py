@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from matcher.ui.launching import opening_the_browser
 from matcher.ui.shell import framed
 
 
@@ -22,4 +23,5 @@ def navigate() -> None:
 
 
 # Streamlit's own allowedHosts guards the WebSocket only; this covers downloads too.
-app = st.App(navigate, middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])])
+own_host_only = Middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])
+app = st.App(navigate, lifespan=opening_the_browser, middleware=[own_host_only])

@@ -21,7 +21,7 @@ def find_browser():
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, headless=True):
     """Run `streamlit` with these arguments on a free port, and yield its address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -31,7 +31,7 @@ def serving(*arguments):
         "streamlit",
         *map(str, arguments),
         f"--server.port={port}",
-        "--server.headless=true",
+        f"--server.headless={headless}",
     ]
     environment = os.environ | {"STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
     server = subprocess.Popen(command, cwd=CHECKOUT, env=environment, stdout=subprocess.DEVNULL)

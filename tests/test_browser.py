@@ -1,6 +1,7 @@
 """The app as a recruiter meets it, in Chromium."""
 
 import re
+import sys
 import urllib.error
 import urllib.request
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from browsing import browsing, click, click_row, find_browser, lasso, serving, settle
 from playwright.sync_api import expect
+from test_tasks import wait_until
 
 HOSTILE = (
     "![x](http://tracker.invalid/a.png) <img src=http://tracker.invalid/b.png> **bold** www.tracker.invalid :smile:"
@@ -179,3 +181,12 @@ def test_on_another_interface_no_data_is_shown(page, demo):
             page.goto(f"{address}/{path}")
             see(page, "Matcher has no passwords")
             assert "demo-" not in page.locator("body").text_content()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="BROWSER names a shell script")
+def test_starting_the_app_opens_the_browser(workspace, write, monkeypatch):
+    browser = write("browser", '#!/bin/sh\necho "$1" > "$0.part" && mv "$0.part" "$0.opened"\n')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with serving("run", "app.py", headless=False) as address:
+        assert wait_until(lambda: next(browser.parent.glob("*.opened"), None)).read_text().strip() == address

@@ -153,3 +153,8 @@ def test_someone_shortlisted_from_another_pool_is_handed_over(small):
     small.desk("j").decide("f", "shortlist")
     for form in ("csv", "html"):
         assert b"Leo Paw" in small.desk("j").hand_over(small.rank("j"), form)
+
+
+def test_reranking_before_any_decision_changes_nothing(demo):
+    ranking = demo.rank(JOB)
+    assert demo.desk(JOB).rerank(ranking)["candidate_id"].tolist() == ranking["candidate_id"].tolist()
