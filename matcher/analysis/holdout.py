@@ -7,9 +7,9 @@ import pandas as pd
 from matcher.errors import MatcherError
 from matcher.ranking.choices import Choice, choose, encoding_of
 from matcher.siamese.recipes import make_recipe
-from matcher.store.corpus import Corpus
+from matcher.store.corpus import PAIR, Corpus
 from matcher.store.runs import Run
-from matcher.training.dataset import PAIR, split_outcomes
+from matcher.training.dataset import split_outcomes
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from matcher.ranking.dense import BackboneRanker, HeadRanker, HeadVectors
 from matcher.ranking.history import History
 from matcher.ranking.keywords import Keywords
 from matcher.ranking.signals import TextSignals
-from matcher.store.corpus import Corpus, Job
+from matcher.store.corpus import PAIR, Corpus, Job
 from matcher.store.database import Database
 from matcher.store.runs import Run
 from matcher.store.terms import uncounted
@@ -76,7 +76,7 @@ class Rankers:
             known = pd.concat(
                 [self.corpus.outcomes, *(self.corpus.readable(run.decisions()) for run in choice.runs[:1])]
             )
-            return self.blend(choice, known.drop_duplicates(["job_id", "candidate_id"]), progress)
+            return self.blend(choice, known.drop_duplicates(PAIR), progress)
 
         return self._once(choice.key, build)
 

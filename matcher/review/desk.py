@@ -15,12 +15,12 @@ from matcher.progress import Progress, silent
 from matcher.ranking.choices import Choice
 from matcher.ranking.rankers import Rankers
 from matcher.ranking.shortlists import PART, members
-from matcher.review.filters import Filters, failures, load_terms
+from matcher.review.filters import Filters, failures, load_aliases
 from matcher.review.finder import Finder
 from matcher.review.handover import Handover
 from matcher.review.learning import TARGETS, learn
 from matcher.store.corpus import Job
-from matcher.store.events import log_event
+from matcher.store.events import LOGGED_PEOPLE, log_event
 from matcher.store.people import job_files, kept_columns
 from matcher.store.reviews import (
     Review,
@@ -50,7 +50,7 @@ class Desk:
         """Return the recruiter's own, or else those drawn from the advert."""
         edited = load_requirements(self.rankers.database, self.job.job_id) if self.stored else None
         if edited is None:
-            return draw_requirements(self.job.text, load_terms(self.rankers.database))
+            return draw_requirements(self.job.text, load_aliases(self.rankers.database))
         return [Requirement(**requirement) for requirement in edited]
 
     def set_requirements(self, requirements: Sequence[Requirement] | None) -> None:
@@ -60,12 +60,12 @@ class Desk:
             raise MatcherError(
                 f"A job may have {MAX_REQUIREMENTS} requirements of {MAX_REQUIREMENT_CHARACTERS} characters."
             )
-        as_drawn = requirements is None or kept == draw_requirements(self.job.text, load_terms(self.rankers.database))
+        as_drawn = requirements is None or kept == draw_requirements(self.job.text, load_aliases(self.rankers.database))
         self._update(requirements=None if as_drawn else json.dumps([asdict(each) for each in kept]))
 
     def finder(self) -> Finder:
         """Return what finds the evidence for the requirements as they stand."""
-        return Finder(self.requirements(), load_terms(self.rankers.database))
+        return Finder(self.requirements(), load_aliases(self.rankers.database))
 
     def hidden(self, shortlist: pd.DataFrame, filters: Filters) -> pd.DataFrame:
         """Return, for each row of a shortlist, which of the filters hide it."""
@@ -138,7 +138,9 @@ class Desk:
         order, places = np.arange(len(table)), np.flatnonzero(unread)
         order[places] = places[np.argsort(-table["score"].to_numpy()[places], kind="stable")]
         table = table.iloc[order].reset_index(drop=True).assign(**shortlist[["rank", "band"]].reset_index(drop=True))
-        log_event(rankers.database, "ranking", self.job.job_id, table["candidate_id"][:20], ranker="decisions")
+        log_event(
+            rankers.database, "ranking", self.job.job_id, table["candidate_id"][:LOGGED_PEOPLE], ranker="decisions"
+        )
         return table
 
     def hand_over(self, shortlist: pd.DataFrame, form: str, *, blind: bool = False) -> bytes:

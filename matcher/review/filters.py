@@ -32,7 +32,7 @@ def split_terms(*typed: str) -> tuple[str, ...]:
     return tuple(term.strip() for each in typed for term in each.split(",") if term.strip())
 
 
-def load_terms(database: Database) -> Terms:
+def load_aliases(database: Database) -> Terms:
     """Return the built-in aliases, with the workspace's own if it has any."""
     own = database.path.with_name(ALIASES_FILE)
     return Terms.load(own if own.exists() else None)
@@ -63,7 +63,7 @@ def failures(database: Database, corpus: Corpus, job_id: str, people: list[str],
 
 
 def _by_text(database: Database, digests: list[str], filters: Filters) -> Iterator[tuple[str, list[bool]]]:
-    terms, today = load_terms(database), date.today()
+    terms, today = load_aliases(database), date.today()
     for start in range(0, len(digests), TEXTS_PER_LOAD):
         some = digests[start : start + TEXTS_PER_LOAD]
         held = load_texts(database, some)

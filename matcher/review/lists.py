@@ -11,9 +11,7 @@ from matcher.ranking.shortlists import COLUMNS, members, shortlist
 from matcher.review.directory import Directory
 from matcher.review.filters import Filters, failures
 from matcher.store.corpus import Job
-from matcher.store.events import append_event
-
-LOGGED_PEOPLE = 20
+from matcher.store.events import LOGGED_PEOPLE, append_event
 
 
 def ranked(

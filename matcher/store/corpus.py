@@ -14,6 +14,9 @@ from matcher.store.database import Database
 from matcher.store.queries import LISTED, frame, listed
 from matcher.store.settings import get_setting
 
+PAIR = ["job_id", "candidate_id"]
+"""The columns that name one application."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -162,5 +165,4 @@ def _merge_people(people: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:
 def _merge_applications(applications: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:
     renamed = applications.assign(candidate_id=[merged.get(key, key) for key in applications["candidate_id"]])
     furthest_first = renamed.sort_values("outcome", key=lambda outcomes: -outcomes.map(GAINS), kind="stable")
-    pair = ["job_id", "candidate_id"]
-    return furthest_first.drop_duplicates(pair).sort_values(pair, ignore_index=True).astype(object)
+    return furthest_first.drop_duplicates(PAIR).sort_values(PAIR, ignore_index=True).astype(object)

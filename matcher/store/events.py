@@ -10,6 +10,9 @@ import pandas as pd
 from matcher.store.database import Database
 from matcher.store.queries import LISTED, frame, listed
 
+LOGGED_PEOPLE = 20
+"""How many of a ranking's first people are logged."""
+
 
 def now() -> str:
     """Return the time as it is stored."""

@@ -7,7 +7,7 @@ import pandas as pd
 
 from matcher.errors import MatcherError
 from matcher.outcomes import DECISIONS, PENDING
-from matcher.store.corpus import Corpus
+from matcher.store.corpus import PAIR, Corpus
 from matcher.store.database import Database
 from matcher.store.events import append_event, now
 from matcher.store.queries import LISTED, frame, listed, upsert
@@ -31,7 +31,7 @@ def all_reviews(database: Database, corpus: Corpus, people: list[str] | None = N
     with database.transaction() as connection:
         reviews = frame(connection, query, [listed(people)] if people else [])
     reviews["candidate_id"] = pd.Series([corpus.merged.get(key, key) for key in reviews["candidate_id"]], dtype=object)
-    return reviews.drop_duplicates(["job_id", "candidate_id"], keep="last")
+    return reviews.drop_duplicates(PAIR, keep="last")
 
 
 def save_review(database: Database, job_id: str, candidate_id: str, before: Review, review: Review) -> None:

@@ -6,11 +6,10 @@ from matcher.errors import MatcherError
 from matcher.metrics.splits import split_by_job, split_by_row
 from matcher.outcomes import PENDING
 from matcher.siamese.recipes import Recipe
-from matcher.store.corpus import Corpus
+from matcher.store.corpus import PAIR, Corpus
 from matcher.store.runs import Run
 
 DECISION_GAINS = {"shortlist": 1, "no": 0}
-PAIR = ["job_id", "candidate_id"]
 
 
 def training_split(corpus: Corpus, recipe: Recipe, reviews: pd.DataFrame, earlier: Run | None = None) -> pd.DataFrame:
@@ -61,7 +60,7 @@ def number_documents(corpus: Corpus, outcomes: pd.DataFrame) -> tuple[pd.DataFra
 
 def with_pending(corpus: Corpus, numbered: pd.DataFrame) -> pd.DataFrame:
     """Add the pending applications between the numbered documents, so that none is taken for a rejection."""
-    pending = corpus.applications.loc[corpus.applications["outcome"] == PENDING, ["job_id", "candidate_id"]]
+    pending = corpus.applications.loc[corpus.applications["outcome"] == PENDING, PAIR]
     digests = corpus.all_candidates["digest"]
     jobs = numbered[["job_id", "job"]].drop_duplicates()
     resumes = numbered[["resume"]].assign(digest=numbered["candidate_id"].map(digests)).drop_duplicates()

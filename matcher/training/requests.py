@@ -14,12 +14,12 @@ from matcher.progress import Progress, Stopped
 from matcher.ranking.choices import Choice, choose, encoding_of
 from matcher.ranking.rankers import Rankers
 from matcher.siamese.recipes import HEADS, Recipe, make_recipe
-from matcher.store.corpus import Corpus, load_corpus
+from matcher.store.corpus import PAIR, Corpus, load_corpus
 from matcher.store.database import Database
 from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run, Runs
 from matcher.training.blending import fit_blend
-from matcher.training.dataset import DECISION_GAINS, PAIR, training_split
+from matcher.training.dataset import DECISION_GAINS, training_split
 
 if TYPE_CHECKING:
     from matcher.training.session import Session
