@@ -27,7 +27,7 @@ def embedding_rate(model: SentenceTransformer, texts: list[str]) -> float:
 
 def padded(documents: Documents, padding: np.ndarray, device: str) -> Tensor:
     """Return every document as 15 segments."""
-    block = np.tile(padding, (len(documents), RECIPE.max_segments, 1))
+    block = np.tile(padding.astype(np.float32), (len(documents), RECIPE.max_segments, 1))
     for row, (start, length) in enumerate(zip(documents.starts, documents.lengths, strict=True)):
         block[row, :length] = documents.segments[start : start + length]
     return torch.as_tensor(block, device=device)

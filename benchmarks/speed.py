@@ -19,7 +19,7 @@ import psutil
 from sentence_transformers import SentenceTransformer
 from sklearn.manifold import TSNE, trustworthiness
 
-from benchmarks import literal, screens
+from benchmarks import literal
 from benchmarks.stand_ins import fill_vectors, random_backbone
 from matcher import Workspace
 from matcher.analysis.projections import flatten
@@ -156,6 +156,8 @@ class Bench:
         self._command("erase", person, "--yes")
 
     def screens(self) -> None:
+        from benchmarks import screens  # needs a browser, which a GPU server may lack
+
         self._fill("tuned")
         for row in screens.measure(self._job()):
             report(*row)

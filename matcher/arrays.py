@@ -28,7 +28,7 @@ class Documents:
     @classmethod
     def of(cls, documents: Sequence[Floats]) -> "Documents":
         """Join one segments-by-width matrix per document."""
-        return cls(np.concatenate(documents, dtype=np.float32), np.array([len(d) for d in documents]))
+        return cls(np.concatenate(documents), np.array([len(d) for d in documents]))
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -40,6 +40,6 @@ class Documents:
 
     def means(self) -> Floats:
         """Return the mean segment vector of each document."""
-        sums: Floats = np.add.reduceat(self.segments, self.starts)
+        sums: Floats = np.add.reduceat(self.segments, self.starts, dtype=np.float32)
         sums /= self.lengths[:, None]
         return sums

@@ -16,18 +16,18 @@ def count_words(pieces):
 
 
 def test_chunks_of_several_lengths_are_concatenated_up_to_the_limit():
-    assert Chunks((4, 2), 5).cut("abcdefg", count_words, 99) == ["abcd", "efg", "ab", "cd", "ef"]
+    assert Chunks((4, 2), 5).cut(["abcdefg"], count_words, 99) == [["abcd", "efg", "ab", "cd", "ef"]]
 
 
 def test_paragraphs_are_cut_at_the_coarsest_boundary_that_fits():
     text = "a b c\n\nd e\nf g\n\n- h i j\n- k l m\n\nn o p. q r s t"
     expected = ["a b c", "d e\nf g", "- h i j", "- k l m", "n o p.", "q r s t"]
-    assert Paragraphs(4).cut(text, count_words, 99) == expected
+    assert Paragraphs(4).cut([text, "u", text], count_words, 99) == [expected, ["u"], expected]
 
 
 @given(st.text("ab .\n", min_size=1).map(tidy).filter(bool), st.integers(1, 9))
 def test_paragraphs_keep_every_word_and_fit_the_limit(text, limit):
-    segments = Paragraphs(100).cut(text, count_words, limit)
+    (segments,) = Paragraphs(100).cut([text], count_words, limit)
     assert {word.strip(".") for word in " ".join(segments).split()} == {word.strip(".") for word in text.split()}
     assert max(count_words(segments)) <= limit
 

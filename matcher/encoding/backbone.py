@@ -12,55 +12,59 @@ import numpy as np
 import torch
 import transformers
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.util import batch_to_device
 
 from matcher.arrays import Floats
 from matcher.encoding.segments import Segmenting
+from matcher.encoding.tokens import Tokens
 from matcher.errors import MatcherError
 from matcher.hardware import halved, has_bfloat16
 
 SEGMENTS_FOR_A_POOL = 5000
+TOKENS_PER_BATCH = {"cpu": 2048, "cuda": 131_072}
 
 
 class Backbone:
     """A sentence-transformers model on one device."""
 
     def __init__(self, model: SentenceTransformer, device: str) -> None:
-        self._model = model
-        self._batch_size = 32 if device == "cpu" else 256
+        self._model = model.eval()
+        self._tokens = Tokens(model)
+        self._batch_tokens = TOKENS_PER_BATCH[model.device.type]
         self._all_cards = device == "cuda" and torch.cuda.device_count() > 1
         self._pool: Any = None
         self._in_use = Lock()  # browser tabs are threads, and a tokenizer serves one at a time
 
-    def cut(self, text: str, segmenting: Segmenting) -> list[str]:
-        """Return a text's segments."""
+    def cut(self, texts: Sequence[str], segmenting: Segmenting) -> list[list[str]]:
+        """Return each text's segments."""
         with self._in_use:
-            limit = (self._model.max_seq_length or 512) - len(self._model.tokenizer.encode(""))
-            return segmenting.cut(text, self._count_tokens, limit)
+            return segmenting.cut(texts, self._tokens.count, self._tokens.room)
 
     def embed(self, texts: Sequence[str], segmenting: Segmenting) -> list[Floats]:
         """Return a segments-by-width matrix for each text, encoding a repeated segment once."""
-        documents = [self.cut(text, segmenting) for text in texts]
-        with self._in_use:
-            distinct = list(dict.fromkeys(segment for document in documents for segment in document))
-            vectors = self._encode(distinct)
-        by_segment = dict(zip(distinct, vectors, strict=True))
-        return [np.array([by_segment[segment] for segment in document]) for document in documents]
-
-    def _encode(self, segments: list[str]) -> Floats:
-        """Encode on every card that there is work for, halving the batch for as long as it does not fit."""
-        if self._all_cards and len(segments) >= SEGMENTS_FOR_A_POOL and self._pool is None:
-            self._pool = self._model.start_multi_process_pool()
-            atexit.register(self._model.stop_multi_process_pool, self._pool)
+        rows: dict[str, int] = {}
+        documents = [[rows.setdefault(segment, len(rows)) for segment in cut] for cut in self.cut(texts, segmenting)]
         while True:
             try:
-                return np.asarray(
-                    self._model.encode(segments, batch_size=self._batch_size, pool=self._pool, show_progress_bar=False)
-                )
+                with self._in_use:
+                    vectors = self._encode(list(rows))
+                return [vectors[document] for document in documents]
             except torch.OutOfMemoryError as error:
-                self._batch_size = halved(self._batch_size, error)
+                self._batch_tokens = halved(self._batch_tokens, error)
 
-    def _count_tokens(self, pieces: list[str]) -> list[int]:
-        return [len(self._model.tokenizer.encode(piece, add_special_tokens=False)) for piece in pieces]
+    @torch.no_grad()
+    def _encode(self, segments: list[str]) -> Floats:
+        model = self._model
+        if self._all_cards and len(segments) >= SEGMENTS_FOR_A_POOL and self._pool is None:
+            self._pool = model.start_multi_process_pool()
+            atexit.register(model.stop_multi_process_pool, self._pool)
+        if self._pool or not self._tokens.suffice:
+            size = max(1, self._batch_tokens // self._tokens.room)
+            return np.asarray(model.encode(segments, batch_size=size, pool=self._pool, show_progress_bar=False))
+        order, batches = self._tokens.batches(segments, self._batch_tokens)
+        parts = [model(batch_to_device(batch, model.device))["sentence_embedding"].half() for batch in batches]
+        vectors: Floats = torch.cat(parts).cpu().numpy()[np.argsort(order)]
+        return vectors
 
 
 @lru_cache(maxsize=2)

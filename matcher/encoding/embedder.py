@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
 from filelock import Timeout
 
 from matcher.arrays import Documents, Floats
@@ -54,15 +53,6 @@ class Embedder:
         if self.missing([key := digest(text)]):
             save_vectors(self.database, self.encoding.key, self._encode({key: text}), any_text=True)
         return self.documents([key])
-
-    def summaries(self, digests: Iterable[str]) -> tuple[Floats, Floats]:
-        """Return the mean and the first segment of each text, never holding all their segments at once."""
-        means, firsts, rest = [], [], iter(digests)
-        while some := list(islice(rest, TEXTS_PER_LOAD)):
-            documents = self.documents(some)
-            means.append(documents.means())
-            firsts.append(documents.segments[documents.starts])
-        return np.concatenate(means), np.concatenate(firsts)
 
     def padding(self) -> Floats:
         """Return the vector with which the paper fills up short documents."""

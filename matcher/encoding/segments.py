@@ -1,14 +1,30 @@
 """Ways to cut a document into the segments that the backbone reads."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 TokenCounter = Callable[[list[str]], list[int]]
+Pieces = list[tuple[str, int]]
+"""Stretches of a text, each with its number of tokens."""
 
 PHRASE_WORDS = 8
+
+
+def _cut_after(mark: str, text: str) -> list[str]:
+    *pieces, last = text.split(mark)
+    return [*(piece + mark for piece in pieces), last]
+
+
 # Where a text may be cut, coarsest first: after a paragraph, a line, a sentence, a word, a character.
-_BOUNDARIES = [re.compile(at) for at in (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?;] )", r"(?<= )", r"")]
+_CUTTERS: list[Callable[[str], list[str]]] = [
+    partial(_cut_after, "\n\n"),
+    partial(_cut_after, "\n"),
+    re.compile(r"(?<=[.!?;] )").split,
+    partial(_cut_after, " "),
+    list,
+]
 
 
 @dataclass(frozen=True)
@@ -18,10 +34,12 @@ class Chunks:
     lengths: tuple[int, ...]
     limit: int
 
-    def cut(self, text: str, count_tokens: TokenCounter, token_limit: int) -> list[str]:
+    def cut(self, texts: Sequence[str], count_tokens: TokenCounter, token_limit: int) -> list[list[str]]:
         """Cut without regard to tokens; the backbone drops whatever of a chunk is past its limit."""
-        chunks = [text[at : at + length] for length in self.lengths for at in range(0, len(text), length)]
-        return chunks[: self.limit]
+        return [
+            [text[at : at + length] for length in self.lengths for at in range(0, len(text), length)][: self.limit]
+            for text in texts
+        ]
 
 
 @dataclass(frozen=True)
@@ -30,42 +48,54 @@ class Paragraphs:
 
     tokens: int
 
-    def cut(self, text: str, count_tokens: TokenCounter, token_limit: int) -> list[str]:
-        """Cut at the coarsest boundary that lets a segment fit."""
-        segments, used = [""], 0
+    def cut(self, texts: Sequence[str], count_tokens: TokenCounter, token_limit: int) -> list[list[str]]:
+        """Cut each text at the coarsest boundary that lets a segment fit."""
         budget = min(self.tokens, token_limit)
-        for piece, size in _fitting_pieces(without_repeats(text), count_tokens, budget):
-            if used and used + size > budget:
-                segments.append("")
-                used = 0
-            segments[-1] += piece
-            used += size
-        return [segment.strip() for segment in segments if segment.strip()]
+        pieces = _fitting_pieces([without_repeats(text) for text in texts], count_tokens, budget)
+        return [_packed(of_one_text, budget) for of_one_text in pieces]
 
 
 def without_repeats(text: str) -> str:
     """Keep the first of each line and of each long phrase, so that saying a thing twice counts as once."""
     lines = text.split("\n")
-    first_at = {line: number for number, line in reversed(list(enumerate(lines)))}
-    text = "\n".join(line for number, line in enumerate(lines) if not line or first_at[line] == number)
-    pieces = re.findall(r"(\S+)(\s*)", text)
-    words = [word.casefold().strip(",.;") for word, _ in pieces]
+    first_at = _first_places(lines)
+    text = "\n".join([line for number, line in enumerate(lines) if not line or first_at[line] == number])
+    words = [word.strip(",.;") for word in text.casefold().split()]
     phrases = list(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
-    seen: dict[tuple[str, ...], int] = {}
-    repeats = [at for at, phrase in enumerate(phrases) if seen.setdefault(phrase, at) != at]
-    if repeats:
-        dropped = {at + step for at in repeats for step in range(PHRASE_WORDS)}
-        text = "".join(gap.strip(" ") if at in dropped else word + gap for at, (word, gap) in enumerate(pieces))
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    if len(firsts := _first_places(phrases)) < len(phrases):
+        repeats = set(range(len(phrases))).difference(firsts.values())
+        words_and_gaps = re.split(r"(\s+)", text.strip() + " ")
+        for at in {at + step for at in repeats for step in range(PHRASE_WORDS)}:
+            words_and_gaps[2 * at : 2 * at + 2] = "", words_and_gaps[2 * at + 1].strip(" ")
+        text = "".join(words_and_gaps)
+    return re.sub(r"\n\n\n+", "\n\n", text).strip()
 
 
-def _fitting_pieces(text: str, count_tokens: TokenCounter, budget: int, level: int = 0) -> Iterator[tuple[str, int]]:
-    pieces = [piece for piece in _BOUNDARIES[level].split(text) if piece]
-    for piece, size in zip(pieces, count_tokens(pieces), strict=True):
-        if size <= budget or level == len(_BOUNDARIES) - 1:
-            yield piece, size
-        else:
-            yield from _fitting_pieces(piece, count_tokens, budget, level + 1)
+def _first_places(items: Sequence[object]) -> dict[object, int]:
+    return dict(zip(reversed(items), reversed(range(len(items))), strict=True))
+
+
+def _fitting_pieces(texts: list[str], count_tokens: TokenCounter, budget: int, level: int = 0) -> list[Pieces]:
+    """Cut all the texts a level at a time, as the tokenizer counts one long list on every core."""
+    cuts = [[piece for piece in _CUTTERS[level](text) if piece] for text in texts]
+    sizes = iter(count_tokens([piece for cut in cuts for piece in cut]))
+    sized = [[(piece, next(sizes)) for piece in cut] for cut in cuts]
+    too_long = [piece for pieces in sized for piece, size in pieces if size > budget]
+    if not too_long or level == len(_CUTTERS) - 1:
+        return sized
+    finer = iter(_fitting_pieces(too_long, count_tokens, budget, level + 1))
+    return [[part for whole in pieces for part in (next(finer) if whole[1] > budget else [whole])] for pieces in sized]
+
+
+def _packed(pieces: Pieces, budget: int) -> list[str]:
+    segments, used = [""], 0
+    for piece, size in pieces:
+        if used and used + size > budget:
+            segments.append("")
+            used = 0
+        segments[-1] += piece
+        used += size
+    return [segment for segment in map(str.strip, segments) if segment]
 
 
 Segmenting = Chunks | Paragraphs

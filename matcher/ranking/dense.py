@@ -9,6 +9,7 @@ import pandas as pd
 
 from matcher.arrays import Documents, Floats, unit
 from matcher.encoding.embedder import TEXTS_PER_LOAD, Embedder
+from matcher.encoding.summaries import summaries
 from matcher.hardware import choose_device
 from matcher.intake.records import digest
 from matcher.ranking.base import Parts
@@ -26,7 +27,7 @@ class BackboneRanker:
 
     def __init__(self, corpus: Corpus, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._resumes = unit(embedder.summaries(corpus.candidates["digest"])[0])
+        self._resumes = unit(summaries(embedder, corpus.candidates["digest"])[0])
 
     def parts(self, job: Job) -> Parts:
         return {"backbone": self._resumes @ unit(self._embedder.text(job.text).means())[0]}
@@ -66,7 +67,7 @@ class HeadVectors:
         from matcher.encoding.backbone import load_backbone
 
         encoding = self.embedder.encoding
-        segments = load_backbone(encoding.backbone, self._device).cut(text, encoding.segmenting)
+        (segments,) = load_backbone(encoding.backbone, self._device).cut([text], encoding.segmenting)
         vectors = torch.as_tensor(self.embedder.documents([digest(text)]).segments, device=self._device)
         return list(zip(segments, self._head.attention(vectors).tolist(), strict=True))
 

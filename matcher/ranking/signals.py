@@ -7,6 +7,7 @@ import pandas as pd
 
 from matcher.arrays import Floats, Ints, unit
 from matcher.encoding.embedder import Embedder
+from matcher.encoding.summaries import summaries
 from matcher.encoding.terms import TermTable
 from matcher.ranking.base import Parts, total
 from matcher.ranking.overlap import Bag, Overlap, cosines
@@ -36,8 +37,8 @@ class TextSignals:
         self.adverts = pd.Index(adverts["digest"])
         self.overlap = Overlap(TermTable.of(embedder.database, adverts, terms.vocabulary), terms)
         self._languages, self._language_names = pd.factorize(corpus.candidates["language"])
-        means, openings = embedder.summaries(corpus.candidates["digest"])
-        job_means = embedder.summaries(self.adverts)[0] if len(adverts) else means[:0]
+        means, openings = summaries(embedder, corpus.candidates["digest"])
+        job_means = summaries(embedder, self.adverts)[0] if len(adverts) else means[:0]
         self._mean_resume, self._job_sum = means.mean(axis=0), job_means.sum(axis=0)
         self.job_vectors = unit(job_means - self._job_centre())
         self.resumes, self._openings = (_centred(vectors, self._languages) for vectors in (means, openings))
