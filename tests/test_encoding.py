@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from sentence_transformers import SentenceTransformer
 
 from matcher import MatcherError
-from matcher.encoding.backbone import Backbone, load_backbone
+from matcher.encoding.backbone import Backbone
 from matcher.encoding.embedder import Embedder
 from matcher.encoding.segments import Chunks, Encoding, Paragraphs
 from matcher.intake.cleaning import tidy
@@ -43,15 +43,17 @@ def test_each_distinct_text_is_embedded_once(workspace, tiny_backbone, write, mo
     np.testing.assert_array_equal(first.segments[1:], again.segments)
 
 
+@pytest.mark.parametrize("prompt", [None, "java: "])
+def test_vectors_are_those_of_the_library(tiny_backbone, prompt):
+    options = {"prompts": {"text": prompt}, "default_prompt_name": "text"} if prompt else {}
+    model = SentenceTransformer(str(tiny_backbone), device="cpu", **options)
+    texts = ["python", "sql and java " * 100, "nurse", "python", *(" ".join(["sales"] * n) for n in range(1, 90))]
+    expected = model.encode(texts)
+    np.testing.assert_allclose(
+        np.concatenate(Backbone(model, "cpu").embed(texts, Chunks((5000,), 1))), expected, atol=2e-3
+    )
+
+
 def test_a_missing_model_is_explained(workspace, tmp_path):
     with pytest.raises(MatcherError, match="not a folder that holds"):
         Embedder(workspace.database, Encoding(str(tmp_path), Paragraphs(32))).text("python")
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-def test_cuda_embeds_as_the_cpu_does(tiny_backbone):
-    on_cpu, on_card = (
-        load_backbone(str(tiny_backbone), device).embed(["python and sql"], Paragraphs(32))
-        for device in ("cpu", "cuda")
-    )
-    np.testing.assert_allclose(on_card[0], on_cpu[0], atol=0.05)

@@ -76,7 +76,8 @@ def load_backbone(name: str, device: str) -> Backbone:
         logging.getLogger(library).setLevel(logging.ERROR)
 
     def load(offline: bool) -> Backbone:
-        model = SentenceTransformer(name, device=device, local_files_only=offline)
+        plain = {"attn_implementation": "eager"} if device == "cpu" else {}  # quicker there, for short segments
+        model = SentenceTransformer(name, device=device, local_files_only=offline, model_kwargs=plain)
         return Backbone(model.to(torch.bfloat16 if has_bfloat16(device) else torch.float32), device)
 
     try:
