@@ -14,7 +14,8 @@ Flags = NDArray[np.bool_]
 
 def unit(vectors: Floats) -> Floats:
     """Scale each row to length one, leaving zero rows at zero."""
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))  # unlike `norm`, this makes no copy
+    scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
     return scaled
 
 

@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 from matcher import MatcherError, Workspace
+from matcher.encoding import terms
+from matcher.encoding.embedder import Embedder
 from matcher.encoding.terms import words
 from matcher.ranking.choices import choose
 from matcher.ranking.signals import UNTRAINED_WEIGHTS
@@ -16,7 +18,8 @@ def scores(workspace, job=JOB, **options):
     return workspace.rank(job, pool="all", **options).set_index("candidate_id").sort_index()
 
 
-def test_keywords_agree_with_bm25s(demo):
+def test_keywords_agree_with_bm25s(demo, monkeypatch):
+    monkeypatch.setattr(terms, "TEXTS_PER_TABLE", 7)
     index = bm25s.BM25(method="lucene", k1=1.5, b=0.75)
     index.index([words(demo.people.get(key).text) for key in demo.corpus.candidates.index], show_progress=False)
     expected = index.get_scores(words(demo.corpus.job(JOB).text))
@@ -36,6 +39,12 @@ def test_only_the_pool_is_embedded(workspace):
     workspace.load_demo()
     assert len(workspace.rank(JOB)) == 20
     assert len(workspace.unembedded()) == 240 - 21
+
+
+def test_a_later_ranking_reads_no_segments_and_agrees_with_the_first(demo, monkeypatch):
+    first = demo.rank(JOB, pool="all")
+    monkeypatch.delattr(Embedder, "documents")
+    assert Workspace(demo.home).rank(JOB, pool="all").equals(first)
 
 
 def test_repetition_padding_and_a_bare_list_gain_nothing(demo, write):
@@ -68,6 +77,13 @@ def test_a_persons_own_history_only_ever_lifts_them(demo):
         without = history(demo, outcomes[outcomes["candidate_id"] != key], JOB)
         assert without.loc[key, "own"] == 0
         assert with_history.loc[key, "peers"] == pytest.approx(without.loc[key, "peers"], abs=1e-5)
+
+
+def test_peers_sums_the_likeness_to_others_who_advanced(demo):
+    found = history(demo, demo.corpus.outcomes, JOB)
+    likeness = demo._rankers().best(choose("best", [])).texts.overlap.between_people(np.arange(len(found)))
+    np.fill_diagonal(likeness, 0)
+    np.testing.assert_allclose(found["peers"], likeness @ found["own"], atol=1e-5)
 
 
 def test_a_jobs_own_outcomes_never_feed_its_scores(demo):

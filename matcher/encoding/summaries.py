@@ -1,19 +1,20 @@
-"""Two vectors that sum a text up."""
+"""Two vectors that sum a text up. They are cached, so that ranking need not read every segment."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 import numpy as np
 
 from matcher.arrays import Floats
-from matcher.encoding.embedder import TEXTS_PER_LOAD, Embedder
+from matcher.encoding.derived import derived
+from matcher.encoding.embedder import Embedder
 
 
 def summaries(embedder: Embedder, digests: Iterable[str]) -> tuple[Floats, Floats]:
-    """Return the mean and the first segment of each text, never holding all their segments at once."""
-    means, firsts, rest = [], [], iter(digests)
-    while some := list(islice(rest, TEXTS_PER_LOAD)):
+    """Return the mean and the first segment of each text."""
+
+    def summarise(some: list[str]) -> Floats:
         documents = embedder.documents(some)
-        means.append(documents.means())
-        firsts.append(documents.segments[documents.starts].astype(np.float32))
-    return np.concatenate(means), np.concatenate(firsts)
+        return np.hstack([documents.means(), documents.segments[documents.starts]])
+
+    means, firsts = np.hsplit(derived(embedder.database, f"{embedder.encoding.key} summary", digests, summarise), 2)
+    return means, firsts

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from matcher.arrays import Ints
 from matcher.encoding.segments import without_repeats
@@ -20,6 +20,7 @@ from matcher.store.terms import load_terms, save_terms, uncounted
 _WORD = re.compile(r"\w+[+#]*")  # keeps C, C++ and C# apart
 _NO_WORDS = np.zeros((0, 2), "<u4")
 TEXTS_PER_SAVE = 500
+TEXTS_PER_TABLE = 1000  # small arrays reuse their memory, where large ones must be given new
 
 
 def words(text: str) -> list[str]:
@@ -54,15 +55,28 @@ class TermTable:
         """Count the words of jobs or candidates: all of them, or those in another table's vocabulary."""
         digests = records["digest"].tolist()
         count_stored(database, digests)
+        starts = range(0, max(len(digests), 1), TEXTS_PER_TABLE)
+        tables = [cls._load(database, digests[start : start + TEXTS_PER_TABLE]) for start in starts]
+        if vocabulary is None:
+            vocabulary = pd.Index(pd.unique(np.concatenate([table.vocabulary for table in tables])))
+        return cls(vstack([table._moved_to(vocabulary) for table in tables]), vocabulary)
+
+    @classmethod
+    def _load(cls, database: Database, digests: list[str]) -> "TermTable":
         known = load_terms(database, digests)
         rows = [known.get(digest, _NO_WORDS) for digest in digests]
         checksums, counts = np.concatenate([*rows, _NO_WORDS]).T
-        vocabulary = pd.Index(pd.unique(checksums)) if vocabulary is None else vocabulary
-        columns, starts = vocabulary.get_indexer(pd.Index(checksums)), np.cumsum([0, *map(len, rows)], dtype=np.int32)
-        entries = (counts * (columns >= 0)).astype(np.float32), columns.clip(0).astype(np.int32), starts
-        table = csr_array(entries, (len(rows), max(len(vocabulary), 1)))
-        table.eliminate_zeros()
-        return cls(table, vocabulary)
+        columns, vocabulary = pd.factorize(checksums)
+        entries = counts.astype(np.float32), columns.astype(np.int32), np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        return cls(csr_array(entries, (len(rows), len(vocabulary))), pd.Index(vocabulary))
+
+    def _moved_to(self, vocabulary: pd.Index) -> csr_array:
+        """Use this table up, for one with another vocabulary's columns. Words that are not among those are dropped."""
+        counts, columns = self.counts, vocabulary.get_indexer(self.vocabulary)
+        counts.data *= (columns >= 0).take(counts.indices)
+        counts.indices[:] = columns.clip(0).take(counts.indices)
+        counts.eliminate_zeros()
+        return csr_array((counts.data, counts.indices, counts.indptr), (counts.shape[0], max(len(vocabulary), 1)))
 
     def look_up(self, text: str) -> tuple[Ints, Ints]:
         """Return the columns of a text's known words, and how often it uses each."""
@@ -72,4 +86,6 @@ class TermTable:
 
     def holders(self) -> Ints:
         """Return how many of the texts use each word."""
-        return np.bincount(self.counts.indices, minlength=self.counts.shape[1])
+        holders = np.zeros(self.counts.shape[1], int)
+        np.add.at(holders, self.counts.indices, 1)  # bincount would first copy all the indices
+        return holders

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from matcher.arrays import Documents, Floats, unit
-from matcher.encoding.embedder import TEXTS_PER_LOAD, Embedder
+from matcher.encoding.derived import derived
+from matcher.encoding.embedder import Embedder
 from matcher.encoding.summaries import summaries
 from matcher.hardware import choose_device
 from matcher.intake.records import digest
@@ -16,7 +16,6 @@ from matcher.ranking.base import Parts
 from matcher.siamese.recipes import Side, make_recipe
 from matcher.store.corpus import Corpus, Job
 from matcher.store.runs import Run
-from matcher.store.vectors import STORED_TYPE, load_vectors, save_vectors
 
 if TYPE_CHECKING:
     from matcher.siamese.heads import Head
@@ -42,18 +41,11 @@ class HeadVectors:
 
     def of(self, records: pd.DataFrame, side: Side) -> Floats:
         """Return a unit vector for each of some stored jobs or candidates."""
-        digests, key = records["digest"].tolist(), self.run.vector_key(side)
-        known = load_vectors(self.embedder.database, key, digests)
-        missing = [digest for digest in dict.fromkeys(digests) if digest not in known]
-        self.embedder.embed(missing)
-        for start in range(0, len(missing), TEXTS_PER_LOAD):
-            some = missing[start : start + TEXTS_PER_LOAD]
-            # Rounded as they will be stored, so that the next call agrees with this one.
-            vectors = self._encode(self.embedder.documents(some), side)[:, None].astype(STORED_TYPE)
-            fresh = dict(zip(some, vectors, strict=True))
-            save_vectors(self.embedder.database, key, fresh)
-            known |= fresh
-        return unit(np.array([known[digest][0] for digest in digests], np.float32))
+
+        def encode(some: list[str]) -> Floats:
+            return self._encode(self.embedder.documents(some), side)
+
+        return unit(derived(self.embedder.database, self.run.vector_key(side), records["digest"].tolist(), encode))
 
     def of_job(self, job: Job) -> Floats:
         """Return the unit vector of a job that is not stored."""

@@ -1,8 +1,10 @@
 """What outcomes on similar past jobs say about each candidate. Rejections are never read, so they can only lift."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from matcher.arrays import Floats, Ints
 from matcher.ranking.base import Parts
@@ -32,8 +34,9 @@ class History:
         likeness = (self._texts.job_vectors @ query.vector + cosines(overlap.jobs, query.words))[self._adverts] / 2
         itself = self._jobs == query.job.job_id if count_reposts else self._digests == query.job.digest
         weights = np.where(itself, 0, likeness.clip(0) ** 2)
-        own = self._gains @ (weights / (weights.sum() + PRIOR))
-        return {"own": own, "peers": (overlap.resumes @ (overlap.resumes.T @ own) - own).clip(0)}
+        shares = weights / (weights.sum() + PRIOR)
+        own = self._gains @ shares
+        return {"own": own, "peers": (overlap.resumes @ (self._words @ shares) - own).clip(0)}
 
     def company(self, job_id: str, decided: Ints, surprise: Floats) -> Floats:
         """Lift the people who advanced for the past jobs that went the way of today's decisions."""
@@ -41,3 +44,8 @@ class History:
         lift: Floats = self._gains @ agreement.clip(0) ** 2
         lift /= lift.std() + PRIOR
         return lift
+
+    @cached_property
+    def _words(self) -> csc_array:
+        """The words of those who advanced, summed for each past job, which spares a pass over every résumé."""
+        return (self._texts.overlap.resumes.T @ self._gains).tocsc()

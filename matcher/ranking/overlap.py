@@ -1,7 +1,7 @@
 """Cosines between bags of words. Unlike BM25's scores, they do not grow with a résumé's length."""
 
 import numpy as np
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, csr_array
 
 from matcher.arrays import Floats, Ints, unit
 from matcher.encoding.terms import TermTable
@@ -44,8 +44,11 @@ def cosines(documents: csc_array, bag: Bag) -> Floats:
 
 
 def _weighted(table: TermTable, rarity: Floats) -> csc_array:
-    weights = table.counts.copy()
-    weights.data = (1 + np.log(weights.data)) * rarity.astype(np.float32)[weights.indices]
-    lengths = np.sqrt(weights.power(2).sum(axis=1))
-    weights.data /= np.repeat(lengths, np.diff(weights.indptr))
-    return weights.tocsc()
+    """Return rows of length one. This works in place, as a large workspace has tens of millions of entries."""
+    counts = table.counts
+    weights = np.log(counts.data)
+    weights += 1
+    weights *= rarity.astype(np.float32)[counts.indices]
+    lengths = np.sqrt(csr_array((weights**2, counts.indices, counts.indptr), counts.shape).sum(axis=1))
+    weights /= np.repeat(lengths, np.diff(counts.indptr))
+    return csr_array((weights, counts.indices, counts.indptr), counts.shape).tocsc()

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from matcher.arrays import Flags, Ints
+from matcher.arrays import Ints
 from matcher.errors import MatcherError
 from matcher.progress import Progress
 from matcher.ranking.base import Parts, Ranker, total
@@ -22,7 +22,7 @@ def members(corpus: Corpus, job: Job, pool: str, stored: bool = True) -> Ints:
     """Return the rows of a pool's candidates."""
     if pool not in POOLS:
         raise MatcherError(f"The pool must be one of {', '.join(POOLS)}, not '{pool}'.")
-    applied = _applied(corpus, job, stored)
+    applied = corpus.among(corpus.applicants(job.job_id if stored else "").index)
     others = corpus.consenting & ~applied
     return np.flatnonzero({"applicants": applied, "others": others, "all": applied | others}[pool])
 
@@ -60,10 +60,3 @@ def _table(corpus: Corpus, ranker: Ranker, job: Job, stored: bool, rows: Ints, t
             **{PART + name: values[order] for name, values in parts.items()},
         }
     )
-
-
-def _applied(corpus: Corpus, job: Job, stored: bool) -> Flags:
-    rows = corpus.candidates.index.get_indexer(corpus.applicants(job.job_id if stored else "").index)
-    applied = np.zeros(len(corpus.candidates), bool)
-    applied[rows[rows >= 0]] = True
-    return applied

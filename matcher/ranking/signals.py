@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from matcher.arrays import Floats, Ints, unit
 from matcher.encoding.embedder import Embedder
@@ -95,7 +96,6 @@ class TextSignals:
 def _centred(vectors: Floats, languages: Ints) -> Floats:
     """Take away what all résumés share, and then what those in one language do."""
     vectors = vectors - vectors.mean(axis=0)
-    for language in np.unique(languages):
-        group = languages == language
-        vectors[group] -= vectors[group].sum(axis=0) / (group.sum() + LANGUAGE_PRIOR)
+    speakers = csr_array((np.ones(len(languages), np.float32), (languages, np.arange(len(languages)))))
+    vectors -= (speakers @ vectors / (speakers.sum(axis=1)[:, None] + LANGUAGE_PRIOR))[languages]
     return unit(vectors)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from matcher.arrays import Flags, Ints
@@ -90,6 +91,13 @@ class Corpus:
     def applicants(self, job_id: str) -> "pd.Series[str]":
         """Return the outcome of each person who applied for a job, by candidate ID."""
         return self._outcome_by_person.take(self._applications_by_job.get(job_id, []))
+
+    def among(self, candidate_ids: Iterable[str]) -> Flags:
+        """Return whether each candidate is one of some people. Unlike `isin`, this looks up only those."""
+        rows = self.candidates.index.get_indexer(pd.Index(list(candidate_ids), dtype=object))
+        flags = np.zeros(len(self.candidates), bool)
+        flags[rows[rows >= 0]] = True
+        return flags
 
     @cached_property
     def _outcome_by_person(self) -> "pd.Series[str]":

@@ -30,7 +30,7 @@ def fit_blend(corpus: Corpus, blend: Blend, seen: pd.DataFrame, names: Collectio
     head_scores = {}
     for job_id in jobs.sample(min(len(jobs), MAX_JOBS), random_state=0):
         gains = by_job.get_group(job_id).reindex(corpus.candidates.index).to_numpy()
-        people = known & (~np.isnan(gains) | ~corpus.candidates.index.isin(corpus.applicants(job_id).index))
+        people = known & (~np.isnan(gains) | ~corpus.among(corpus.applicants(job_id).index))
         signals = blend.signals(corpus.job(job_id), count_reposts=False)
         if job_id not in trained_on:
             head_scores[len(examples)] = signals["heads"][people]
