@@ -11,7 +11,7 @@ from matcher.analysis.holdout import Holdout
 from matcher.analysis.verdict import UNTRAINED, write_verdict
 from matcher.arrays import Flags, Floats, Ints
 from matcher.metrics.intervals import Estimate, bootstrap
-from matcher.metrics.ranking import MEASURES, depth_to_find, places
+from matcher.metrics.ranking import MEASURES, Standing, depth_to_find
 from matcher.progress import Progress
 from matcher.ranking.base import Ranker, total
 from matcher.ranking.choices import Choice
@@ -59,13 +59,15 @@ def evaluate(available: Rankers, holdout: Holdout, progress: Progress) -> Evalua
     jobs = holdout.test["job_id"].unique()
     for done, (job_id, gains, groups) in enumerate(_cases(corpus, holdout)):
         progress("Comparing", done, len(jobs))
-        for name, scores in _scores(corpus, job_id, rankers, seed=done):
-            for group, members in groups.items():
-                if len(np.unique(gains[members])) > 1:  # or else no order is better than another
-                    found = {key: of(gains[members], scores[members]) for key, of in MEASURES.items()}
-                    measured.append({"ranker": name, "group": group, "job_id": job_id, **found})
-            applicants = groups["applicants"]
-            hires += [(name, place) for place in places(gains[applicants] == 2, scores[applicants])]
+        scores = {name: total(ranker.parts(corpus.job(job_id))) for name, ranker in rankers.items()}
+        # Where all have the same gain, no order is better than another.
+        telling = [group for group, members in groups.items() if members.any() and np.ptp(gains[members])]
+        for name, group, standing in _standings(gains, groups, scores, np.random.default_rng(done)):
+            if group in telling:
+                found = {key: of(standing) for key, of in MEASURES.items()}
+                measured.append({"ranker": name, "group": group, "job_id": job_id, **found})
+            if group == "applicants":
+                hires += [(name, place) for place in standing.last[standing.gains == 2]]
     keys = ["ranker", "group", "job_id"]
     per_job = pd.DataFrame(measured, columns=[*keys, *MEASURES]).groupby(keys, sort=False).mean()
     ranks = pd.DataFrame(hires, columns=["ranker", "place"]).groupby("ranker", sort=False)["place"]
@@ -88,18 +90,26 @@ def _cases(corpus: Corpus, holdout: Holdout) -> Iterator[tuple[str, Ints, dict[s
     met = corpus.candidates.loc[holdout.seen["candidate_id"], "digest"]
     is_new = ~corpus.candidates["digest"].isin(met).to_numpy()
     for job_id, outcomes in holdout.test.groupby("job_id"):
-        applied = people.isin(outcomes["candidate_id"])
-        gains = outcomes.set_index("candidate_id")["gain"].reindex(people, fill_value=0).to_numpy()
+        gains = np.zeros(len(people), int)
+        gains[people.get_indexer(pd.Index(outcomes["candidate_id"]))] = outcomes["gain"]
+        applied = corpus.among(outcomes["candidate_id"])
         # This job's other applicants are pending or were trained on: neither right nor wrong answers.
-        pool = applied | ~people.isin(corpus.applicants(str(job_id)).index)
+        pool = applied | ~corpus.among(corpus.applicants(str(job_id)).index)
         yield str(job_id), gains, {"applicants": applied, "pool": pool, "new_people": pool & is_new}
 
 
-def _scores(corpus: Corpus, job_id: str, rankers: Mapping[str, Ranker], seed: int) -> Iterator[tuple[str, Floats]]:
-    for order in np.random.default_rng(seed).random((RANDOM_ORDERS, len(corpus.candidates))):
-        yield "random", order
-    for name, ranker in rankers.items():
-        yield name, total(ranker.parts(corpus.job(job_id)))
+def _standings(
+    gains: Ints, groups: Mapping[str, Flags], scores: Mapping[str, Floats], random: np.random.Generator
+) -> Iterator[tuple[str, str, Standing]]:
+    """Yield where each ranker, and first chance, puts the matches of each group."""
+    within = {group: gains[members] for group, members in groups.items()}
+    for group, own in within.items():
+        matches = own[own > 0]
+        for _ in range(RANDOM_ORDERS):
+            yield "random", group, Standing.by_chance(matches, len(own), random)
+    for name, values in scores.items():
+        for group, own in within.items():
+            yield name, group, Standing.of(own, values[groups[group]])
 
 
 def _with_intervals(per_job: pd.DataFrame) -> pd.DataFrame:
