@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from crashes import records, traces
 
-from matcher import MatcherError, Workspace
+from matcher import Filters, MatcherError, Workspace
 from matcher.cli import main
 from matcher.oversight.retention import due_for_erasure
 from matcher.progress import Stopped
@@ -105,6 +105,15 @@ def test_erasure_leaves_no_byte_of_a_person(demo, write, arrive):
     assert NAME not in other.rank(JOB, pool="all")["name"].tolist()
     assert count(demo, "terms WHERE digest NOT IN (SELECT digest FROM texts)") == 0
     assert count(demo, "(SELECT DISTINCT digest FROM vectors EXCEPT SELECT digest FROM texts)") == 1  # the padding
+
+
+def test_erasure_removes_all_that_was_derived_from_a_resume(demo, write):
+    key = with_an_id_that_names_them(demo, write)
+    theirs = f"vectors WHERE digest = '{demo.corpus.candidates['digest'][key]}'"
+    demo.rank(JOB, filters=Filters(min_years=1))
+    assert count(demo, theirs) == 3  # the segments, their summary, and the years of work
+    demo.oversight.erase(key)
+    assert count(demo, theirs) == 0
 
 
 def test_erasure_reaches_runs_and_maps_and_all_still_works(demo, write):

@@ -1,12 +1,15 @@
 import csv
 import io
+from datetime import date
 
+import numpy as np
 import openpyxl
 import pytest
 from bs4 import BeautifulSoup
 
 from matcher import Filters, MatcherError, Requirement, Workspace
 from matcher.encoding.terms import words
+from matcher.review import years
 
 JOB = "demo-job-40"
 PEOPLE = """job_id,job_title,job_description,candidate_id,name,resume,Location,consent
@@ -40,6 +43,29 @@ def test_filters_hide_people_and_count_them(small, filters, left):
     ranking = small.rank("j", ranker="keywords", filters=filters)
     assert set(ranking["candidate_id"]) == left
     assert max(ranking.attrs["hidden"].values()) == 3 - len(left)
+
+
+def test_a_column_is_read_from_the_application_for_each_job(small, write):
+    rows = "job_id,candidate_id,applied_on,Location\nk,b,2024-01-01,Kraków\nj,b,2025-01-01,Berlin\n"
+    small.import_files(write("moved.csv", rows))
+    filters = Filters(must=("JavaScript",), columns={"Location": ("Kraków",)})
+    ranking = small.rank(pool="all", ranker="keywords", filters=filters)
+    assert ranking[["job_id", "candidate_id"]].to_numpy().tolist() == [["k", "b"]]
+    assert [small.desk(job).filter_values()["Location"] for job in "jk"] == [["Berlin", "Kraków"], ["Kraków"]]
+    small.import_files(write("back.csv", rows.replace("Berlin", "Kraków")))
+    assert small.rank(pool="all", ranker="keywords", filters=filters)["job_id"].tolist() == ["j", "k"]
+
+
+def test_years_of_work_are_cached_until_the_month_changes(small, write, monkeypatch):
+    small.import_files(write("more.csv", "candidate_id,resume\ng,Java developer 02/2020 - present\n"))
+    digests = small.corpus.candidates.loc[["g", "c"], "digest"].tolist()
+    np.testing.assert_equal(years.years_of_work(small.database, digests, date(2024, 12, 1)), [4.9, np.nan])
+    with monkeypatch.context() as patch:
+        patch.delattr(years, "years_of_experience")
+        np.testing.assert_equal(years.years_of_work(small.database, digests, date(2024, 12, 31)), [4.9, np.nan])
+    np.testing.assert_equal(years.years_of_work(small.database, digests, date(2025, 1, 1)), [5, np.nan])
+    with small.database.transaction() as connection:
+        assert connection.execute("SELECT count(*) FROM vectors").fetchone()[0] == 2
 
 
 def test_users_can_add_aliases(small):

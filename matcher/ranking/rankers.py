@@ -35,6 +35,13 @@ class Rankers:
         self._built: dict[object, Any] = {}
         self._complete: set[Encoding | None] = set()
 
+    def once(self, key: object, build: Callable[[], T]) -> T:
+        """Return something that holds for the whole revision, building it the first time."""
+        if key not in self._built:
+            self._built[key] = build()
+        built: T = self._built[key]
+        return built
+
     def missing(self, encoding: Encoding | None) -> set[str]:
         """Return the digests that an encoding lacks or, with None, those whose words have not been counted."""
         if encoding in self._complete:
@@ -61,12 +68,12 @@ class Rankers:
     def get(self, choice: Choice, progress: Progress = silent) -> Ranker:
         """Return a ranker, first embedding whatever it lacks."""
         if choice.kind == "keywords":
-            return self._once("keywords", lambda: Keywords(self._terms))
+            return self.once("keywords", lambda: Keywords(self._terms))
         if choice.kind == "best":
             return self.best(choice, progress)
         embedder = self._embedder(choice, progress)
         if choice.kind == "backbone":
-            return self._once(choice.key, lambda: BackboneRanker(self.corpus, embedder))
+            return self.once(choice.key, lambda: BackboneRanker(self.corpus, embedder))
         return self._head(choice.runs[0], embedder)
 
     def best(self, choice: Choice, progress: Progress = silent) -> Blend:
@@ -78,17 +85,17 @@ class Rankers:
             )
             return self.blend(choice, known.drop_duplicates(PAIR), progress)
 
-        return self._once(choice.key, build)
+        return self.once(choice.key, build)
 
     def blend(self, choice: Choice, outcomes: pd.DataFrame, progress: Progress = silent) -> Blend:
         """Return `best` as it would be if these were the only past outcomes."""
         embedder = self._embedder(choice, progress)
-        texts = self._once(embedder.encoding, lambda: TextSignals(self.corpus, self._terms, embedder))
+        texts = self.once(embedder.encoding, lambda: TextSignals(self.corpus, self._terms, embedder))
         heads = [self._head(run, embedder) for run in choice.runs if "heads" in choice.weights]
         return Blend(choice.weights, texts, History(self.corpus, texts, outcomes), heads)
 
     def _head(self, run: Run, embedder: Embedder) -> HeadRanker:
-        return self._once(run.vector_key("job"), lambda: HeadRanker(self.corpus, HeadVectors(run, embedder)))
+        return self.once(run.vector_key("job"), lambda: HeadRanker(self.corpus, HeadVectors(run, embedder)))
 
     def _embedder(self, choice: Choice, progress: Progress) -> Embedder:
         assert choice.encoding is not None
@@ -99,9 +106,3 @@ class Rankers:
     @cached_property
     def _terms(self) -> TermTable:
         return TermTable.of(self.database, self.corpus.candidates)
-
-    def _once(self, key: object, build: Callable[[], T]) -> T:
-        if key not in self._built:
-            self._built[key] = build()
-        built: T = self._built[key]
-        return built

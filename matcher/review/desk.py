@@ -15,13 +15,14 @@ from matcher.progress import Progress, silent
 from matcher.ranking.choices import Choice
 from matcher.ranking.rankers import Rankers
 from matcher.ranking.shortlists import PART, members
-from matcher.review.filters import Filters, failures, load_aliases
+from matcher.review.columns import columns_for
+from matcher.review.filters import Filters, Sieve, load_aliases
 from matcher.review.finder import Finder
 from matcher.review.handover import Handover
 from matcher.review.learning import TARGETS, learn
 from matcher.store.corpus import Job
 from matcher.store.events import LOGGED_PEOPLE, log_event
-from matcher.store.people import job_files, kept_columns
+from matcher.store.people import job_files
 from matcher.store.reviews import (
     Review,
     closed_jobs,
@@ -69,13 +70,12 @@ class Desk:
 
     def hidden(self, shortlist: pd.DataFrame, filters: Filters) -> pd.DataFrame:
         """Return, for each row of a shortlist, which of the filters hide it."""
-        people = shortlist["candidate_id"].tolist()
-        failed = failures(self.rankers.database, self.rankers.corpus, self.job.job_id, people, filters)
-        return failed.set_axis(shortlist.index)
+        people = pd.Index(shortlist["candidate_id"].tolist(), dtype=object)
+        return Sieve(self.rankers, people, filters).failures(self.job.job_id, people).set_axis(shortlist.index)
 
     def filter_values(self) -> dict[str, list[str]]:
         """Return the values of each imported column."""
-        kept = kept_columns(self.rankers.database, self.rankers.corpus, self.job.job_id)
+        kept = columns_for(self.rankers, self.job.job_id, self.rankers.corpus.all_candidates.index)
         return {name: sorted(kept[name].dropna().unique()) for name in kept.columns}
 
     def reviews(self) -> dict[str, Review]:

@@ -9,7 +9,7 @@ from matcher.ranking.choices import Choice
 from matcher.ranking.rankers import Rankers
 from matcher.ranking.shortlists import COLUMNS, members, shortlist
 from matcher.review.directory import Directory
-from matcher.review.filters import Filters, failures
+from matcher.review.filters import Filters, Sieve
 from matcher.store.corpus import Job
 from matcher.store.events import LOGGED_PEOPLE, append_event
 
@@ -33,15 +33,14 @@ def ranked(
     jobs = [job] if isinstance(job, Job) else [corpus.job(key) for key in (corpus.jobs.index if job is None else [job])]
     if job is None and len(jobs) and len(corpus.candidates):
         rankers.get(choice, progress)  # all at once, so that every job is ranked on the same footing
-    tables, hidden, failed = [], pd.Series(dtype=int), None
+    tables, hidden, sieve = [], pd.Series(dtype=int), None
     for each in jobs:
         rows = members(corpus, each, pool, stored)
         if filters != Filters():
-            if failed is None or filters.columns:  # only imported columns depend on the job
-                people = corpus.candidates.index if job is None else corpus.candidates.index[rows]
-                failed = failures(rankers.database, corpus, each.job_id, people.tolist(), filters)
-            own = failed.loc[corpus.candidates.index[rows]]
-            hidden, rows = hidden.add(own.sum(), fill_value=0), rows[~own.any(axis=1).to_numpy()]
+            people = corpus.candidates.index[rows]
+            sieve = sieve or Sieve(rankers, corpus.candidates.index if job is None else people, filters)
+            failed = sieve.failures(each.job_id, people)
+            hidden, rows = hidden.add(failed.sum(), fill_value=0), rows[~failed.any(axis=1).to_numpy()]
         if len(rows):
             tables.append(shortlist(rankers, choice, each, stored, rows, top, progress))
     with rankers.database.transaction(write=True) as connection:
