@@ -4,9 +4,6 @@ import html
 import re
 import unicodedata
 
-from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString, PageElement
-
 # Stand-ins for the breaks that tags make, so that neighbouring ones can merge before they become newlines.
 LINE, PARAGRAPH, BULLET = "\x01", "\x02", "\x03"
 BREAKS = {
@@ -19,10 +16,10 @@ BREAKS = {
 UNREAD_TAGS = {"script", "style", "title", "template"}
 TAGS_LEFT_OPEN = {"br", "hr", "p", "li", "ul", "ol", "tr", "td", "html", "body"}
 
-_BRACKET = re.compile(r"<(?:(!--|!\[|(?i:!doctype|\?xml))|/?([A-Za-z][\w:-]*)(\s[^<>]*)?/?>)?")
+_BRACKET = re.compile(r"(<(?:(!--|!\[|(?i:!doctype|\?xml))|/?([A-Za-z][\w:-]*)(\s[^<>]*)?/?>)?)")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:-]*)\s*>")
 _ATTRIBUTE = re.compile(r"\s[\w-]+=[\"']|\s(?:src|href|class|style|face|size|color|align)=")
-_BREAK_RUN = re.compile(f"\n?[{LINE}{PARAGRAPH}][ {LINE}{PARAGRAPH}]*")
+_BREAK_RUN = re.compile(f"(?:\n[{LINE}{PARAGRAPH}]|{LINE}|{PARAGRAPH})[ {LINE}{PARAGRAPH}]*")
 _ENTITY = re.compile(r"&#?\w+;")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -45,27 +42,29 @@ def tidy(text: str) -> str:
     """Even out white space, and drop characters that cannot be seen."""
     visible = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
     lines = "\n".join(" ".join(line.split()) for line in visible.splitlines())
-    return re.sub(r"\n{3,}", "\n\n", lines).strip()
+    return re.sub(r"\n\n\n+", "\n\n", lines).strip()
 
 
 def _escape_non_tags(source: str) -> tuple[str, set[str]]:
     """Escape each '<' that is text, as in List<String>, and return the names of the real tags."""
     closed = set(_CLOSING_TAG.findall(source))
-    tags = set()
-
-    def escape(bracket: re.Match[str]) -> str:
-        declaration, name, attributes = bracket.groups("")
+    tags, texts = set(), set()
+    for bracket, declaration, name, attributes in set(_BRACKET.findall(source)):  # hundreds, but of few kinds
         is_tag = name in closed or _ATTRIBUTE.search(attributes)
         left_open = name.lower() in TAGS_LEFT_OPEN and not attributes.strip(" /") and not name.istitle()
         if declaration or is_tag or left_open:
             tags.add(name.lower())
-            return bracket[0]
-        return "&lt;" + bracket[0][1:]
-
-    return _BRACKET.sub(escape, source), tags
+        else:
+            texts.add(bracket)
+    if texts:
+        source = _BRACKET.sub(lambda found: "&lt;" + found[0][1:] if found[0] in texts else found[0], source)
+    return source, tags
 
 
 def _read_html(markup: str, keep_newlines: bool) -> str:
+    from bs4 import BeautifulSoup, Tag  # slow to import, and most screens read no HTML
+    from bs4.element import NavigableString, PageElement
+
     pieces = []
     # An explicit stack, because unclosed tags nest deeper than Python may recurse.
     pending: list[PageElement | str] = [BeautifulSoup(markup, "html.parser")]
@@ -77,7 +76,12 @@ def _read_html(markup: str, keep_newlines: bool) -> str:
             pending += ["" if node.is_empty_element else edge, *reversed(node.contents)]
         elif type(node) is NavigableString:  # its subclasses are comments and declarations
             verbatim = keep_newlines or (node.parent is not None and node.parent.name == "pre")
-            pieces.append(str(node) if verbatim else re.sub(r"\s+", " ", node))
+            pieces.append(str(node) if verbatim else _single_spaced(node))
         elif type(node) is str:
             pieces.append(node)
     return "".join(pieces)
+
+
+def _single_spaced(text: str) -> str:
+    """Make each run of white space one space. The brackets keep those at the ends; a pattern takes thrice as long."""
+    return " ".join(f"[{text}]".split())[1:-1]

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-import chardet
-
 from matcher.errors import MatcherError
 
 # Left to choose from all that it knows, chardet takes a short Polish or German table for a Baltic or a Mac one.
@@ -16,6 +14,8 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 @contextmanager
 def open_text(name: str, content: bytes) -> Iterator[TextIO]:
     """Read a text file's bytes as text, a piece at a time."""
+    import chardet  # slow to import, and most screens read no file
+
     found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS)
     if found["encoding"] is None:
         raise MatcherError(f"{name} is not a text file, although its name says so.")

@@ -69,10 +69,12 @@ class Line:
 
     def without(self, spans: Iterable[Span]) -> "Line":
         """Return the line with a gap in place of each span. Spans may overlap."""
+        if not (spans := sorted(spans)):
+            return self
         pieces: list[str] = []
         position = 0
-        for start, end in sorted(spans):
+        for start, end in spans:
             if start > position or not pieces:
                 pieces.append(self.text[position:start])
             position = max(position, end)
-        return Line(GAP.join([*pieces, self.text[position:]])) if pieces else self
+        return Line(GAP.join([*pieces, self.text[position:]]))

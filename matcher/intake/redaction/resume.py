@@ -6,7 +6,7 @@ adding or omitting personal details does not change how the rest is read.
 
 import re
 from collections import deque
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from matcher.intake.redaction.addresses import address_spans
 from matcher.intake.redaction.finding import name_in
@@ -24,8 +24,7 @@ HEADER_LINES = 3
 _ALWAYS_DROPPED = LABELS["headings"] | LABELS["status"] | LABELS["name_part"]
 
 
-@dataclass(frozen=True, slots=True)
-class _Redacted:
+class _Redacted(NamedTuple):
     """What is kept of a line, and what it held apart from the name."""
 
     text: str
@@ -45,7 +44,7 @@ def redact(resume: str, name: str = "") -> str:
             kept.append("")
         elif remaining := reader.read(Line(text), pending):
             kept.append(remaining)
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+    return re.sub(r"\n\n\n+", "\n\n", "\n".join(kept)).strip()
 
 
 class _Reader:
