@@ -5,22 +5,17 @@ EXPORT is a table in the paper's layout. A sample of it is really embedded; rand
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
-import psutil
 from sentence_transformers import SentenceTransformer
 from sklearn.manifold import TSNE, trustworthiness
 
 from benchmarks import literal
 from benchmarks.stand_ins import fill_vectors, random_backbone
+from benchmarks.timing import command, report, timed
 from matcher import Workspace
 from matcher.analysis.projections import flatten
 from matcher.arrays import unit
@@ -40,21 +35,6 @@ SAMPLE = 128
 PARTS = ("first", "embedding", "epochs", "training", "ranking", "tsne", "commands", "screens")
 
 
-def timed(work: Callable[[], object], repeats: int = 1) -> float:
-    """Return the median seconds that some work takes."""
-    moments = [perf_counter()]
-    for _ in range(repeats):
-        work()
-        moments.append(perf_counter())
-    return float(np.median(np.diff(moments)))
-
-
-def report(what: str, ours: float, baseline: float | None = None, note: str = "") -> None:
-    """Print a time, and how many times quicker than its baseline it is."""
-    against = f"{baseline:10.3f} s {baseline / ours:7.2f}x" if baseline else " " * 21
-    print(f"{what:<52}{ours:10.3f} s{against}  {note}", flush=True)
-
-
 @dataclass
 class Bench:
     """Each public method is one part of the benchmark."""
@@ -66,8 +46,8 @@ class Bench:
     literal_epochs: float = 0
 
     def first(self) -> None:
-        self.first_seconds = self._command("import", self.export, "--no-embed")
-        self.first_seconds += self._command("rank", "--job", self._job())
+        self.first_seconds = command("import", self.export, "--no-embed")
+        self.first_seconds += command("rank", "--job", self._job())
 
     def embedding(self) -> None:
         database, corpus, device = self.workspace.database, self.workspace.corpus, self.workspace.device().name
@@ -97,22 +77,23 @@ class Bench:
         blocks = [
             literal.padded(side, paper.data.padding, paper.device) for side in (paper.data.jobs, paper.data.resumes)
         ]
+        repeats = 3 if paper.device == "cpu" else 21
         for head in HEADS:
             random = np.random.default_rng([paper.recipe.seed, 0])  # as the trainer draws its first epoch
             triplets = paper.samplers["train"].draw(random)
-            baseline, loss = literal.epoch(
-                Trainer(head, paper).head, *blocks, triplets, random.permutation(len(triplets.jobs))
-            )
+            order = random.permutation(len(triplets.jobs))
+            for rows in (order[: paper.batch_size], order):  # one batch first, to warm up
+                baseline, loss = literal.epoch(Trainer(head, paper).head, *blocks, triplets, rows)
             self.literal_epochs += baseline
             trainer = Trainer(head, paper)
-            seconds = timed(trainer.train_epoch, 3)
+            seconds = timed(trainer.train_epoch, repeats)
             note = f"{len(triplets.jobs):,} triplets; loss {trainer.history[1]['train_loss']:.4f} against {loss:.4f}"
             report(f"Epoch, paper recipe, {head}", seconds, baseline, note)
-            report(f"Epoch, tuned recipe, {head}", timed(Trainer(head, tuned).train_epoch, 3), baseline)
+            report(f"Epoch, tuned recipe, {head}", timed(Trainer(head, tuned).train_epoch, repeats), baseline)
 
     def training(self) -> None:
         self._fill("tuned")
-        seconds = self._command("train", "--set", "patience=0")  # random outcomes would stop it early
+        seconds = command("train", "--set", "patience=0")  # random outcomes would stop it early
         report("Three tuned heads for all their epochs, and the blend", seconds, 5 * self.literal_epochs)
 
     def ranking(self) -> None:
@@ -147,13 +128,13 @@ class Bench:
     def commands(self) -> None:
         self._fill("tuned")
         job, person, out = self._job(), self.workspace.corpus.candidates.index[-1], self.workspace.home
-        self._command("status")
-        self._command("show", person)
-        self._command("rank", "--job", job)
-        self._command("rank", "--job", job, "--pool", "all", "--must", "Excel", "--min-years", 5)
-        self._command("evaluate")
-        self._command("export", "--job", job, out / "report.html")
-        self._command("erase", person, "--yes")
+        command("status")
+        command("show", person)
+        command("rank", "--job", job)
+        command("rank", "--job", job, "--pool", "all", "--must", "Excel", "--min-years", 5)
+        command("evaluate")
+        command("export", "--job", job, out / "report.html")
+        command("erase", person, "--yes")
 
     def screens(self) -> None:
         from benchmarks import screens  # needs a browser, which a GPU server may lack
@@ -175,28 +156,6 @@ class Bench:
         session = Session(self.workspace.database, corpus, self.workspace.device(), silent, conclude=lambda _: None)
         return session._objective(split_outcomes(corpus, recipe, corpus.outcomes), recipe)
 
-    def _command(self, *arguments: object) -> float:
-        """Run a command, and report its time and the most memory that it and its workers held at once."""
-        started, peak = perf_counter(), 0
-        process = psutil.Popen(
-            [sys.executable, "-m", "matcher", *map(str, arguments)],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        while True:
-            try:
-                if process.wait(0.1):
-                    raise SystemExit(f"matcher {arguments[0]} failed")
-                break
-            except psutil.TimeoutExpired:
-                with suppress(psutil.Error):
-                    peak = max(
-                        peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
-                    )
-        shown = " ".join(str(word) for word in arguments if not isinstance(word, Path))
-        report(f"matcher {shown}"[:51], perf_counter() - started, note=f"{peak / 1e9:.2f} GB")
-        return perf_counter() - started
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -211,7 +170,7 @@ def main() -> None:
         parts = [part for part in PARTS if part in options.only and not (options.offline and part == "first")]
         if "first" not in parts and bench.workspace.corpus.candidates.empty:
             bench.workspace.import_files(options.export)
-        print(f"{bench.workspace.device().description}\n{'':<52}{'Matcher':>12}{'baseline':>12}")
+        print(f"{bench.workspace.device().description}\n{'':<54}{'Matcher':>12}{'baseline':>12}")
         for part in parts:
             getattr(bench, part)()
 
