@@ -49,7 +49,7 @@ class Identities:
         """Return a row's candidate ID, or nothing if the row names nobody."""
         name, email = _words(person.get("name", "")), person.get("email", "").casefold()
         candidate_id = _checked(given, "candidate_id", where)
-        own_text = " ".join(person.get("resume", "").split()) or person.get("resume_file", "")
+        own_text = "" if candidate_id else " ".join(person.get("resume", "").split()) or person.get("resume_file", "")
         if not candidate_id and (name or email or own_text):
             if email:  # an agency may send many people under one address
                 fitting = {key for key, held in self._by_email[email].items() if held <= name or name <= held}

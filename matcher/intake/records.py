@@ -18,7 +18,7 @@ from matcher.outcomes import PENDING
 
 LANGUAGE_SAMPLE_CHARACTERS = 1000
 MAX_ADVERT_CHARACTERS = 1_000_000
-PARALLEL_FROM, RECORDS_AT_ONCE = 1000, 2000
+PARALLEL_FROM, RECORDS_AT_ONCE = 1000, 1000
 
 
 def job_record(held: Fields, arrived: Fields) -> Fields:
@@ -66,15 +66,21 @@ def candidate_record(held: Fields, arrived: Fields) -> Fields:
 def candidate_records(pairs: Iterable[tuple[Fields, Fields]], count: int) -> Iterator[tuple[Fields, Fields]]:
     """Yield what is held and the new record for each pair of held and arrived, on every core if there are many."""
     rest = iter(pairs)
+    begun: Iterable[tuple[Fields, Fields]] = ()
     while some := list(islice(rest, RECORDS_AT_ONCE)):
-        held, arrived = zip(*some, strict=True)
-        if count >= PARALLEL_FROM and sum(_needs_reading(*pair) for pair in some) > len(some) // 2:
-            from loky import get_reusable_executor
+        earlier, begun = begun, _begin(some, count)  # one batch ahead, so that no core waits for the next
+        yield from earlier
+    yield from begun
 
-            workers = get_reusable_executor(timeout=5, env={"OPENBLAS_NUM_THREADS": "1"})
-            yield from zip(held, workers.map(candidate_record, held, arrived, chunksize=50), strict=True)
-        else:
-            yield from zip(held, map(candidate_record, held, arrived), strict=True)
+
+def _begin(pairs: list[tuple[Fields, Fields]], count: int) -> Iterator[tuple[Fields, Fields]]:
+    held, arrived = zip(*pairs, strict=True)
+    if count < PARALLEL_FROM or sum(_needs_reading(*pair) for pair in pairs) <= len(pairs) // 2:
+        return zip(held, map(candidate_record, held, arrived), strict=True)
+    from loky import get_reusable_executor
+
+    workers = get_reusable_executor(timeout=5, env={"OPENBLAS_NUM_THREADS": "1"})
+    return zip(held, workers.map(candidate_record, held, arrived, chunksize=50), strict=True)
 
 
 def _needs_reading(held: Fields, arrived: Fields) -> bool:

@@ -1,8 +1,8 @@
 """Write one import to the database, whole or not at all."""
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,14 +58,14 @@ class Import:
         self._counts: dict[str, Counter[str]] = {name: Counter() for name in ("jobs", "candidates", "applications")}
         self._erased: set[str] = set()
         with self.database.transaction() as connection:
-            changed = [*self._jobs(connection), *self._candidates(connection, progress)]
+            changed = deque([*self._jobs(connection), *self._candidates(connection, progress)])
             changed += self._applications(connection)
         progress("Saving", 0, 1)
         problems = [(problem, key) for problem, key in self.batch.problems if key not in self._erased]
         with self.database.transaction(write=True) as connection:
+            self._write_problems(connection, problems, changed)
             self._write(connection, changed)
             self._write_files(connection)
-            self._write_problems(connection, problems, changed)
             append_event(connection, "import", counts=self._counts)
         if self._erased:
             self.batch.notes.append("People who were erased earlier were left out. They come back only if you ask.")
@@ -123,7 +123,7 @@ class Import:
         if not same:
             yield table, row
 
-    def _write(self, connection: sqlite3.Connection, changed: list[tuple[str, Row]]) -> None:
+    def _write(self, connection: sqlite3.Connection, changed: deque[tuple[str, Row]]) -> None:
         if not changed and not self.batch.merges:
             return
         for table, keys in self.replacing.items():
@@ -132,7 +132,8 @@ class Import:
             query = f"UPDATE candidates SET merged_into = '' WHERE merged_into IN {LISTED}"
             connection.execute(query, [listed(replaced)])
         revision = increment(connection, "revision")
-        for table, row in changed:
+        while changed:  # let go of each row, as writing a text leaves a second copy of it in memory
+            table, row = changed.popleft()
             upsert(connection, table, {"revision": revision} | row if table == "applications" else row)
         merges = [(kept, other) for other, kept in self.batch.merges.items() if kept not in self._erased]
         connection.executemany("UPDATE candidates SET merged_into = ? WHERE candidate_id = ?", merges)
@@ -150,7 +151,7 @@ class Import:
                 )
 
     def _write_problems(
-        self, connection: sqlite3.Connection, problems: list[tuple[Problem, str]], changed: list[tuple[str, Row]]
+        self, connection: sqlite3.Connection, problems: list[tuple[Problem, str]], changed: Iterable[tuple[str, Row]]
     ) -> None:
         """A new résumé for a person, or a new try at a path, settles what was wrong before."""
         batch, settled = self.batch, f"candidate_id IN {LISTED} OR (candidate_id = '' AND path IN {LISTED})"
