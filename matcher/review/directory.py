@@ -53,6 +53,8 @@ class Directory:
     def look_up(self, query: str) -> pd.DataFrame:
         """Return the people whose name, email or ID has every word of a query, whole."""
         people, words = self.rankers.corpus.all_candidates, fold(query).split()
+        if not words:
+            return people[["name"]].reset_index()
         columns = people.index.tolist(), people["name"].tolist(), people["email"].tolist()
         lines = (fold(" ".join(row)) for row in zip(*columns, strict=True))
         return people.loc[

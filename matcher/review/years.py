@@ -25,8 +25,8 @@ def years_of_work(database: Database, digests: list[str], today: date) -> Floats
 
     def tenths(some: list[str]) -> Floats:  # whole numbers, which half precision keeps exactly
         texts = load_texts(database, some)
-        found = np.array([[years_of_experience(texts.get(digest, ""), today)] for digest in some], float)
-        return (10 * found).round()
+        found = (years_of_experience(texts.get(digest, ""), today) for digest in some)
+        return np.array([[np.nan if each is None else round(10 * each)] for each in found], float)
 
     years: Floats = derived(database, key, digests, tenths).ravel().astype(float) / 10
     return years

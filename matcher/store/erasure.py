@@ -49,7 +49,8 @@ def erase(database: Database, candidate_ids: list[str], spared_digest: str) -> N
         # Whatever no held text accounts for goes, and so the vectors of a person's earlier résumés go too.
         for cache in ("vectors", "terms"):
             held = "SELECT digest FROM texts UNION SELECT ?"
-            connection.execute(f"DELETE FROM {cache} WHERE digest NOT IN ({held})", [spared_digest])
+            unheld = f"SELECT rowid FROM {cache} WHERE digest NOT IN ({held})"  # reads the index, not the large rows
+            connection.execute(f"DELETE FROM {cache} WHERE rowid IN ({unheld})", [spared_digest])
         connection.execute("DELETE FROM projections")
         increment(connection, "revision")
         increment(connection, UNFINISHED)

@@ -78,4 +78,4 @@ def _columns(database: Database, corpus: Corpus, query: str, parameters: list[st
     with database.transaction() as connection:
         for candidate_id, cells, *_ in connection.execute(query, parameters):
             found.setdefault(corpus.merged.get(candidate_id, candidate_id), {}).update(json.loads(cells))
-    return pd.DataFrame(list(found.values()), list(found), dtype=object)
+    return pd.DataFrame(list(found.values()), pd.Index(list(found), dtype=object), dtype=object)
