@@ -226,8 +226,9 @@ class Workspace:
 
     def evaluate(self, run_id: str | None = None, progress: Progress = silent) -> Evaluation:
         """Compare the rankers on a run's test set; by default the latest that holds out whole jobs."""
-        rankers = self._rankers()
-        return evaluate(rankers, hold_out(rankers.corpus, self._runs.finished(), run_id), progress)
+        rankers, finished = self._rankers(), self._runs.finished()
+        key = "evaluation", run_id, *(run.run_id for run in finished)
+        return rankers.once(key, lambda: evaluate(rankers, hold_out(rankers.corpus, finished, run_id), progress))
 
     def project(
         self, run_id: str, method: str = "tsne", scope: str = "all", progress: Progress = silent

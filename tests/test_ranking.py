@@ -81,7 +81,9 @@ def test_a_persons_own_history_only_ever_lifts_them(demo):
 
 def test_peers_sums_the_likeness_to_others_who_advanced(demo):
     found = history(demo, demo.corpus.outcomes, JOB)
-    likeness = demo._rankers().best(choose("best", [])).texts.overlap.between_people(np.arange(len(found)))
+    overlap, everyone = demo._rankers().best(choose("best", [])).texts.overlap, np.arange(len(found))
+    likeness = overlap.between_people(everyone, everyone)
+    np.testing.assert_allclose(overlap.between_people(everyone[3:9], everyone[:5]), likeness[3:9, :5], atol=1e-6)
     np.fill_diagonal(likeness, 0)
     np.testing.assert_allclose(found["peers"], likeness @ found["own"], atol=1e-5)
 
@@ -114,6 +116,16 @@ def test_the_comparison_holds_out_the_latest_jobs_and_shows_the_baselines(traine
     assert rankers["best"].keys() == {"applicants", "pool", "new_people"}
     assert rankers["best"]["pool"]["ndcg@10"]["mean"] > rankers["random"]["pool"]["ndcg@10"]["high"]
     assert (found.figures["low"] <= found.figures["mean"] + 1e-9).all()
+
+
+def test_a_comparison_is_kept_until_the_runs_or_the_records_change(trained):
+    first = trained.evaluate()
+    assert trained.evaluate() is first
+    trained.delete_run("lstm-1")
+    second = trained.evaluate()
+    assert "lstm-1" not in second.to_dict()["rankers"]
+    trained.oversight.erase(trained.corpus.candidates.index[0])
+    assert trained.evaluate() is not second
 
 
 def test_test_outcomes_change_neither_the_heads_nor_the_blend(demo, trained, write):

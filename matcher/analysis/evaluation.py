@@ -1,6 +1,6 @@
 """Measure rankers side by side on held-out outcomes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +13,11 @@ from matcher.arrays import Flags, Floats, Ints
 from matcher.metrics.intervals import Estimate, bootstrap
 from matcher.metrics.ranking import MEASURES, Standing, depth_to_find
 from matcher.progress import Progress
-from matcher.ranking.base import Ranker, total
-from matcher.ranking.choices import Choice
+from matcher.ranking.base import total
+from matcher.ranking.blend import weighed
 from matcher.ranking.rankers import Rankers
-from matcher.store.corpus import Corpus
+from matcher.ranking.signals import UNTRAINED_WEIGHTS
+from matcher.store.corpus import Corpus, Job
 
 GROUPS = {"applicants": "Applicants", "pool": "Whole pool", "new_people": "People new to training"}
 RANDOM_ORDERS = 20
@@ -54,12 +55,12 @@ class Evaluation:
 
 def evaluate(available: Rankers, holdout: Holdout, progress: Progress) -> Evaluation:
     """Score each held-out job with each ranker, and with chance."""
-    corpus, rankers = available.corpus, _entrants(available, holdout, progress)
+    corpus, score = available.corpus, _scoring(available, holdout, progress)
     measured, hires = [], []
     jobs = holdout.test["job_id"].unique()
     for done, (job_id, gains, groups) in enumerate(_cases(corpus, holdout)):
         progress("Comparing", done, len(jobs))
-        scores = {name: total(ranker.parts(corpus.job(job_id))) for name, ranker in rankers.items()}
+        scores = score(corpus.job(job_id))
         # Where all have the same gain, no order is better than another.
         telling = [group for group, members in groups.items() if members.any() and np.ptp(gains[members])]
         for name, group, standing in _standings(gains, groups, scores, np.random.default_rng(done)):
@@ -76,12 +77,20 @@ def evaluate(available: Rankers, holdout: Holdout, progress: Progress) -> Evalua
     return Evaluation(verdict, holdout.split, len(jobs), _with_intervals(per_job), reads, holdout.left_out)
 
 
-def _entrants(available: Rankers, holdout: Holdout, progress: Progress) -> dict[str, Ranker]:
+def _scoring(available: Rankers, holdout: Holdout, progress: Progress) -> Callable[[Job], dict[str, Floats]]:
+    """Return what scores everyone for a job with each ranker."""
     *others, best = holdout.choices
-    entrants = {choice.name: available.get(choice, progress) for choice in others}
-    if best.runs:
-        entrants[UNTRAINED] = available.get(Choice("best", best.encoding), progress)
-    return entrants | {"best": available.blend(best, holdout.seen, progress)}
+    rankers = {choice.name: available.get(choice, progress) for choice in others}
+    blend = available.blend(best, holdout.seen, progress)
+    weightings = ({UNTRAINED: UNTRAINED_WEIGHTS} if best.runs else {}) | {"best": blend.weights}
+
+    def score(job: Job) -> dict[str, Floats]:
+        signals = blend.signals(job)
+        parts = {name: ranker.parts(job) for name, ranker in rankers.items()}
+        parts |= {name: weighed(signals, weights) for name, weights in weightings.items()}
+        return {name: total(each) for name, each in parts.items()}
+
+    return score
 
 
 def _cases(corpus: Corpus, holdout: Holdout) -> Iterator[tuple[str, Ints, dict[str, Flags]]]:

@@ -20,8 +20,7 @@ class Blend:
     heads: Sequence[Ranker]
 
     def parts(self, job: Job) -> Parts:
-        signals = self.signals(job)
-        return {name: weight * signals[name] for name, weight in self.weights.items()}
+        return weighed(self.signals(job), self.weights)
 
     def scores(self, job: Job) -> Floats:
         """Return everyone's score."""
@@ -37,3 +36,8 @@ class Blend:
             each = {str(number): total(head.parts(job)) for number, head in enumerate(self.heads)}
             signals["heads"] = self.texts.standardise(total(each))
         return signals
+
+
+def weighed(signals: Parts, weights: Mapping[str, float]) -> Parts:
+    """Return the signals that have a weight, each times its own."""
+    return {name: weight * signals[name] for name, weight in weights.items()}

@@ -10,6 +10,7 @@ Bag = tuple[Ints, Floats]
 """The columns of some words, and their weights."""
 
 THIN = 0.5
+FEW = 0.1  # up to this share of the résumés, weighing them anew is quicker than a pass over all
 
 
 class Overlap:
@@ -18,8 +19,9 @@ class Overlap:
     def __init__(self, jobs: TermTable, resumes: TermTable) -> None:
         self._terms = resumes
         self._job_count, self._job_holders = jobs.counts.shape[0], jobs.holders()
-        self.jobs = _weighted(jobs, np.log((self._job_count + 1) / self._job_holders.clip(1)))
-        self.resumes = _weighted(resumes, np.log((resumes.counts.shape[0] + 1) / (resumes.holders() + 0.5)))
+        self.jobs = _weighted(jobs.counts, np.log((self._job_count + 1) / self._job_holders.clip(1)))
+        self._rarity = np.log((resumes.counts.shape[0] + 1) / (resumes.holders() + 0.5))
+        self.resumes = _weighted(resumes.counts, self._rarity)
         distinct = np.diff(resumes.counts.indptr)
         self.substance: Floats = np.minimum(1, distinct / (THIN * np.median(distinct) + 1e-9)).astype(np.float32)
         """Below one for a résumé with under half the usual number of distinct words, such as a bare list."""
@@ -31,9 +33,17 @@ class Overlap:
         rarity = np.log((self._job_count + extra + 1) / (self._job_holders[columns] + extra).clip(1))
         return columns, unit((1 + np.log(counts)) * rarity).astype(np.float32)
 
-    def between_people(self, few: Ints) -> Floats:
-        """Return everyone's cosine with each of a few people."""
-        found: Floats = (self.resumes @ self.resumes[few].T.tocsc()).toarray()
+    def of_people(self, rows: Ints) -> csc_array:
+        """Return a few rows of `resumes`, without the pass over all of them that indexing would take."""
+        return _weighted(self._terms.counts[rows], self._rarity)
+
+    def between_people(self, people: Ints, few: Ints) -> Floats:
+        """Return some people's cosine with each of a few."""
+        theirs = self.of_people(few).T.tocsc()
+        if len(people) <= FEW * self.resumes.shape[0]:
+            found: Floats = (self.of_people(people) @ theirs).toarray()
+        else:
+            found = (self.resumes @ theirs).toarray()[people]
         return found
 
 
@@ -43,9 +53,8 @@ def cosines(documents: csc_array, bag: Bag) -> Floats:
     return found
 
 
-def _weighted(table: TermTable, rarity: Floats) -> csc_array:
+def _weighted(counts: csr_array, rarity: Floats) -> csc_array:
     """Return rows of length one. This works in place, as a large workspace has tens of millions of entries."""
-    counts = table.counts
     weights = np.log(counts.data)
     weights += 1
     weights *= rarity.astype(np.float32)[counts.indices]

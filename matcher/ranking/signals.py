@@ -70,12 +70,13 @@ class TextSignals:
 
     def people_like(self, person: int) -> Floats:
         """Return how alike everyone is to one person, by words and by meaning."""
-        both: Floats = self.overlap.between_people(np.array([person]))[:, 0] + self.resumes @ self.resumes[person]
+        words = self.overlap.between_people(np.arange(len(self.resumes)), np.array([person]))[:, 0]
+        both: Floats = words + self.resumes @ self.resumes[person]
         return both
 
     def adverts_for(self, person: int) -> Floats:
         """Return how well each stored advert suits one person."""
-        words = self.overlap.jobs @ self.overlap.resumes[[person]].toarray()[0]
+        words = self.overlap.jobs @ self.overlap.of_people(np.array([person])).toarray()[0]
         meaning = self.job_vectors @ self.resumes[person]
         fit: Floats = words / (words.std() + 1e-9) + meaning / (meaning.std() + 1e-9)
         return fit

@@ -29,8 +29,8 @@ def learn(blend: Blend, job_id: str, scores: Floats, people: Ints, decided: Ints
     """
     decided, targets = decided[-MAX_DECISIONS:], targets[-MAX_DECISIONS:]
     expected = 1 / (1 + np.exp(PRIOR_MIDPOINT - (scores - scores.mean()) / (scores.std() + 1e-9)))
-    likeness = blend.texts.overlap.between_people(decided)
-    across, among = likeness[people], likeness[decided]
+    likeness = blend.texts.overlap.between_people(np.concatenate([people, decided]), decided)
+    across, among = np.split(likeness, [len(people)])
     solved = np.linalg.solve(among + NOISE * np.eye(len(decided)), across.T).T
     surprise = targets - expected[decided]
     shift = STRENGTH * solved @ surprise
