@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_1samp
@@ -10,8 +11,13 @@ from matcher import MatcherError
 from matcher.metrics import paper, ranking
 from matcher.metrics.intervals import bootstrap, student
 from matcher.metrics.splits import split_by_job, split_by_row
+from matcher.siamese import measuring
 
 GAINS, SCORES = np.array([0, 2, 0, 1]), np.array([4.0, 3.0, 2.0, 1.0])
+
+
+def match_ranks(jobs, resumes, job_rows, match_rows):
+    return measuring.match_ranks(torch.tensor(jobs), torch.tensor(resumes), job_rows, match_rows)
 
 
 def test_measures_match_values_worked_out_on_paper():
@@ -33,24 +39,25 @@ def test_measures_agree_with_scikit_learn_even_with_ties(people):
 def test_the_papers_measures_match_values_worked_out_on_paper():
     jobs, resumes = np.eye(2), np.array([[0.9, 0.1], [0.5, 0.8], [0.1, 0.3]])
     job_rows, match_rows = np.array([0, 0, 1]), np.array([0, 2, 2])
-    ranks = paper.match_ranks(jobs, resumes, job_rows, match_rows)
+    ranks = match_ranks(jobs, resumes, job_rows, match_rows)
     assert ranks.tolist() == [1, 3, 2]
     assert [paper.top_k(ranks, k) for k in (1, 2, 3)] == pytest.approx([1 / 3, 2 / 3, 1])
     assert paper.mean_reciprocal_rank(ranks, job_rows) == (1 + 1 / 2) / 2
     assert paper.pairwise_mrr(np.array([0.9, 0.2]), np.array([0.1, 0.7])) == 0.75
 
 
-def test_top_k_and_mrr_agree_with_scikit_learn():
+def test_top_k_and_mrr_agree_with_scikit_learn(monkeypatch):
+    monkeypatch.setattr(measuring, "SCORES_AT_ONCE", 130)
     random = np.random.default_rng(0)
     jobs, resumes, matches = random.normal(size=(50, 4)), random.normal(size=(20, 4)), random.integers(20, size=50)
-    ranks, scores = paper.match_ranks(jobs, resumes, np.arange(50), matches), jobs @ resumes.T
+    ranks, scores = match_ranks(jobs, resumes, np.arange(50), matches), jobs @ resumes.T
     assert paper.top_k(ranks, 5) == metrics.top_k_accuracy_score(matches, scores, k=5, labels=range(20))
     expected = metrics.label_ranking_average_precision_score(np.eye(20)[matches], scores)
     assert paper.mean_reciprocal_rank(ranks, np.arange(50)) == pytest.approx(expected)
 
 
 def test_a_head_that_scores_everyone_alike_is_not_perfect():
-    assert paper.match_ranks(np.ones((1, 2)), np.ones((9, 2)), np.array([0]), np.array([0])).tolist() == [9]
+    assert match_ranks(np.ones((1, 2)), np.ones((9, 2)), np.array([0]), np.array([0])).tolist() == [9]
 
 
 def test_the_interval_is_about_two_standard_errors_wide():

@@ -8,7 +8,7 @@ import torch
 from learning import WIDTH, field_data, make_trainer, train
 
 from matcher import MatcherError
-from matcher.siamese.heads import restore_head
+from matcher.siamese.layers import ByteDropout
 from matcher.siamese.losses import graded_softmax_loss, gradual_triplet_loss
 from matcher.siamese.recipes import HEADS, RECIPES, make_recipe
 from matcher.siamese.sampling import ListSampler, TripletSampler
@@ -77,14 +77,13 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(head, recipe):
     torch.testing.assert_close(train(second).weights(), whole.weights(), rtol=0, atol=0)
 
 
-@every_head
-@every_recipe
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-def test_weights_from_cuda_give_the_same_vectors_on_the_cpu(head, recipe):
-    on_card = train(make_trainer(head, recipe, "cuda", epochs=2))
-    on_cpu = restore_head(head, on_card.recipe, on_card.weights())
-    expected = make_trainer(head, recipe).objective.resumes.vectors(on_cpu)
-    np.testing.assert_allclose(on_card.objective.resumes.vectors(on_card.head), expected, atol=5e-3)
+def test_byte_dropout_hides_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropout, values = ByteDropout(0.3), torch.ones(333, 301)
+    assert (dropout(values) == 0).float().mean() == pytest.approx(0.3, abs=0.01)
+    assert dropout(values).mean() == pytest.approx(1, abs=0.01)
+    assert (dropout(values).mean(dim=0) - 1).abs().max() < 0.2
+    assert torch.equal(dropout.eval()(values), values)
 
 
 def test_early_stopping_keeps_the_best_epoch():

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from matcher.siamese.layers import BahdanauPooling, make_reader
+from matcher.siamese.layers import BahdanauPooling, ByteDropout, at_working_precision, make_reader
 from matcher.siamese.recipes import PaperRecipe, Recipe, Side, TunedRecipe
 
 INPUT_SCALE = 10  # the entries of a unit vector are too small for a freshly initialised layer to notice
@@ -44,8 +44,9 @@ class PaperHead(Head):
         self.output = nn.Linear(recipe.hidden_size, recipe.output_size)
 
     def forward(self, segments: Tensor, present: Tensor, side: Side) -> Tensor:
-        segments = torch.where(present[..., None], segments, self.padding)
-        states, bias = self.reader.read_padded(segments, self.padding, self.length - segments.shape[1])
+        padding = at_working_precision(self.padding)
+        segments = torch.where(present[..., None], at_working_precision(segments), padding)
+        states, bias = self.reader.read_padded(segments, padding, self.length - segments.shape[1])
         return functional.normalize(self.output(self.pooling(states, bias)).float(), dim=1)
 
 
@@ -58,18 +59,18 @@ class TunedHead(Head):
     def __init__(self, kind: str, width: int, recipe: TunedRecipe) -> None:
         super().__init__()
         self.register_buffer("centres", torch.zeros(2, width))
-        self.dropout = nn.Dropout(recipe.input_dropout)
+        self.dropout = ByteDropout(recipe.input_dropout)
         self.reader = make_reader(kind, width, recipe, sees_order=True)
         self.pooling = BahdanauPooling(recipe.hidden_size)
         self.output = nn.Linear(recipe.hidden_size, width, bias=False)
         nn.init.zeros_(self.output.weight)
 
     def forward(self, segments: Tensor, present: Tensor, side: Side) -> Tensor:
-        centred = (segments - self.centres[int(side == "resume")]) * present[..., None]
+        centred = (segments - self.centres[int(side == "resume")]).mul_(present[..., None])
         mean = centred.sum(dim=1) / present.sum(dim=1, keepdim=True)
         size = mean.norm(dim=1, keepdim=True).clamp(min=1e-6)
         bias = present.float().log()
-        states = self.reader(self.dropout(centred * (INPUT_SCALE / size[..., None])), bias)
+        states = self.reader(self.dropout(at_working_precision(centred.mul_(INPUT_SCALE / size[..., None]))), bias)
         correction = self.output(self.pooling(states, bias)) / self.output.in_features**0.5
         return functional.normalize(mean / size + correction, dim=1)
 

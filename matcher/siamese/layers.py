@@ -33,7 +33,9 @@ class RecurrentReader(Reader):
 
     def forward(self, segments: Tensor, bias: Tensor | None = None) -> Tensor:
         # Filler comes last and the cell reads forward, so it cannot reach a real segment's state.
-        states: Tensor = self.recurrent(segments)[0]
+        # Under autocast, cuDNN would work in float16, where small gradients vanish. Left alone, it uses TF32.
+        with torch.autocast("cuda", enabled=False):
+            states: Tensor = self.recurrent(segments.float() if segments.is_cuda else segments)[0]
         return states
 
     def read_padded(self, segments: Tensor, padding: Tensor, copies: int) -> tuple[Tensor, Tensor | None]:
@@ -87,6 +89,26 @@ class BahdanauPooling(nn.Module):
         scores: Tensor = self.score(states)
         weights = (scores if bias is None else scores + bias[..., None]).softmax(dim=1)
         return (weights.to(states.dtype) * states).sum(dim=1)
+
+
+class ByteDropout(nn.Module):
+    """Dropout that spends one random byte on each entry. On a CPU, torch's own takes a third of an epoch."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.threshold = round(256 * share)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        words = values.new_empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = words.view(torch.uint8)[: values.numel()].view_as(values).ge_(self.threshold)
+        return kept.to(values.dtype).mul_(values).mul_(256 / (256 - self.threshold))
+
+
+def at_working_precision(values: Tensor) -> Tensor:
+    """Return values as bfloat16 under mixed precision, and otherwise as float32."""
+    return values.to(torch.bfloat16 if torch.is_autocast_enabled(values.device.type) else torch.float32)
 
 
 def make_reader(kind: str, width: int, recipe: Recipe, *, sees_order: bool) -> Reader:

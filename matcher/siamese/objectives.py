@@ -1,21 +1,24 @@
-"""What each recipe trains on, and how it is measured."""
+"""What each recipe trains on, and what it minimises."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor
 
-from matcher.arrays import Documents, Floats
-from matcher.metrics.paper import TOP_KS, match_ranks, mean_reciprocal_rank, pairwise_mrr, top_k
+from matcher.arrays import Documents, Flags, Floats, Ints
+from matcher.hardware import halved, has_bfloat16
 from matcher.metrics.splits import SPLITS
 from matcher.siamese.heads import Head, PaperHead, TunedHead
 from matcher.siamese.losses import graded_softmax_loss, gradual_triplet_loss
+from matcher.siamese.measuring import paper_figures
 from matcher.siamese.recipes import PaperRecipe, Recipe, TunedRecipe
-from matcher.siamese.sampling import Lists, ListSampler, TripletSampler
-from matcher.siamese.towers import Tower, send
+from matcher.siamese.sampling import ListSampler, Triplets, TripletSampler
+from matcher.siamese.sending import Batch, SentBatch, send_batch
+from matcher.siamese.towers import Tower
 
 MEASURED_AT_ONCE = 2048
 
@@ -33,6 +36,24 @@ class TrainingData:
     padding: Floats
 
 
+class Draw(NamedTuple):
+    """The rows of some jobs and résumés, what the loss needs to know of them, and how much that loss counts."""
+
+    jobs: Ints
+    resumes: Ints
+    targets: list[Ints | Flags]
+    weight: int
+
+
+class Exam(NamedTuple):
+    """How to encode a split's documents; and its triplets and draws, with their rows counted among those."""
+
+    plans: SentBatch
+    triplets: Triplets
+    draws: SentBatch
+    weights: list[int]
+
+
 class Objective:
     """A recipe's way of learning from some data, on one device."""
 
@@ -43,50 +64,61 @@ class Objective:
         self.resumes = Tower(data.resumes, "resume", device)
         self.outcomes = {split: data.outcomes[data.outcomes["split"] == split] for split in SPLITS}
         self.samplers = {split: TripletSampler(rows, data.outcomes) for split, rows in self.outcomes.items()}
+        self._exams: dict[str, Exam] = {}
 
     def new_head(self, kind: str) -> Head:
         """Return an untrained head, on the CPU."""
         raise NotImplementedError
 
-    def batch_losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
-        """Yield the mean loss and the size of each batch in one epoch."""
-        raise NotImplementedError
+    def batches(self, random: np.random.Generator) -> Iterator[tuple[Batch, int]]:
+        """Yield each batch of one epoch, and its weight."""
+        for draw in self._draws("train", random, self.batch_size):
+            yield [self.jobs.plan(draw.jobs), self.resumes.plan(draw.resumes), draw.targets], draw.weight
 
-    def loss(self, split: str, jobs: Floats, resumes: Floats) -> float:
-        """Return a split's loss, given the vectors of all jobs and résumés."""
-        raise NotImplementedError
+    def batch_loss(self, head: Head, batch: SentBatch) -> Tensor:
+        """Return a batch's mean loss."""
+        *plans, targets = batch
+        return self._loss(*self._encode(head, plans), *targets)
 
+    @torch.no_grad()
     def measure(self, head: Head, split: str) -> dict[str, float]:
-        """Return a split's figures for Tables 6 and 7. Its negatives are the same on every call."""
-        sampler = self.samplers[split]
-        if not len(sampler):
+        """Return a split's loss and its figures for Tables 6 and 7. Its negatives are the same on every call."""
+        if not len(self.samplers[split]):
             return {}
-        jobs = self._vectors(head, self.jobs, self.outcomes[split]["job"], len(self.data.jobs))
-        resumes = self._vectors(head, self.resumes, self.outcomes[split]["resume"], len(self.data.resumes))
-        triplets = sampler.draw(np.random.default_rng(self.recipe.seed))
-        places = np.searchsorted(sampler.resumes, triplets.positives)
-        ranks = match_ranks(jobs, resumes[sampler.resumes], triplets.jobs, places)
-        positive = np.sum(jobs[triplets.jobs] * resumes[triplets.positives], axis=1)
-        negative = np.sum(jobs[triplets.jobs] * resumes[triplets.negatives], axis=1)
-        return {
-            **{f"top_{k}": top_k(ranks, k) for k in TOP_KS},
-            "mrr": mean_reciprocal_rank(ranks, triplets.jobs),
-            "pairwise_mrr": pairwise_mrr(positive, negative),
-            "loss": self.loss(split, jobs, resumes),
-            "positive_similarity": float(positive.mean()),
-            "negative_similarity": float(negative.mean()),
-            "matches": len(sampler),
-            "resumes": len(sampler.resumes),
-        }
+        exam = self._exams[split] = self._exams.get(split) or self._exam(split)
+        jobs, resumes = self._encode(head.eval(), exam.plans)
+        losses = [self._loss(jobs[job], resumes[resume], *targets) for job, resume, *targets in exam.draws]
+        loss = float(np.average(torch.stack(losses).cpu(), weights=exam.weights))
+        return paper_figures(jobs, resumes, exam.triplets) | {"loss": loss}
 
-    @staticmethod
-    def _vectors(head: Head, tower: Tower, used: "pd.Series[int]", count: int) -> Floats:
-        """Return a row for every document, encoding only those that are used."""
-        rows = np.unique(used)
-        encoded = tower.vectors(head, rows)
-        vectors = np.zeros((count, encoded.shape[1]), np.float32)
-        vectors[rows] = encoded
-        return vectors
+    def shrink(self, out_of_memory: Exception) -> None:
+        """Work on half as much at a time."""
+        self.batch_size = halved(self.batch_size, out_of_memory)
+        for tower in (self.jobs, self.resumes):
+            tower.segments_per_pass = max(1, tower.segments_per_pass // 2)
+        self._exams.clear()
+
+    def _draws(self, split: str, random: np.random.Generator, size: int) -> Iterator[Draw]:
+        raise NotImplementedError
+
+    def _loss(self, jobs: Tensor, resumes: Tensor, *targets: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def _encode(self, head: Head, plans: SentBatch) -> tuple[Tensor, Tensor]:
+        with torch.autocast(torch.device(self.device).type, torch.bfloat16, enabled=has_bfloat16(self.device)):
+            return self.jobs.encode(head, plans[0]), self.resumes.encode(head, plans[1])
+
+    def _exam(self, split: str) -> Exam:
+        jobs, resumes = np.unique(self.outcomes[split]["job"]), self.samplers[split].resumes
+        anchors, matches, others, labels = self.samplers[split].draw(np.random.default_rng(self.recipe.seed))
+        draws = list(self._draws(split, np.random.default_rng(self.recipe.seed), MEASURED_AT_ONCE))
+        renumbered = [[jobs.searchsorted(d.jobs), resumes.searchsorted(d.resumes), *d.targets] for d in draws]
+        return Exam(
+            send_batch([self.jobs.plan(jobs), self.resumes.plan(resumes)], self.device),
+            Triplets(jobs.searchsorted(anchors), resumes.searchsorted(matches), resumes.searchsorted(others), labels),
+            send_batch(renumbered, self.device),
+            [draw.weight for draw in draws],
+        )
 
 
 class TripletObjective(Objective):
@@ -99,22 +131,16 @@ class TripletObjective(Objective):
         head.padding.copy_(torch.tensor(self.data.padding))
         return head
 
-    def batch_losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
-        triplets = self.samplers["train"].draw(random)
+    def _draws(self, split: str, random: np.random.Generator, size: int) -> Iterator[Draw]:
+        triplets = self.samplers[split].draw(random)
         order = random.permutation(len(triplets.jobs))
-        for start in range(0, len(order), self.batch_size):
-            jobs, positives, negatives, labels = (c[order[start : start + self.batch_size]] for c in triplets)
-            positive, negative = self.resumes.encode(head, np.concatenate([positives, negatives])).chunk(2)
-            label = send(labels, self.device)
-            yield self._loss(self.jobs.encode(head, jobs), positive, negative, label), len(jobs)
+        for start in range(0, len(order), size):
+            jobs, positives, negatives, labels = (column[order[start : start + size]] for column in triplets)
+            yield Draw(jobs, np.concatenate([positives, negatives]), [labels], len(jobs))
 
-    def loss(self, split: str, jobs: Floats, resumes: Floats) -> float:
-        triplets = self.samplers[split].draw(np.random.default_rng(self.recipe.seed))
-        parts = jobs[triplets.jobs], resumes[triplets.positives], resumes[triplets.negatives], triplets.labels
-        return float(self._loss(*map(torch.as_tensor, parts)))
-
-    def _loss(self, anchor: Tensor, positive: Tensor, negative: Tensor, label: Tensor) -> Tensor:
-        return gradual_triplet_loss(anchor, positive, negative, label, self.recipe.margin, self.recipe.scaler)
+    def _loss(self, jobs: Tensor, resumes: Tensor, *targets: Tensor) -> Tensor:
+        positives, negatives = resumes.chunk(2)
+        return gradual_triplet_loss(jobs, positives, negatives, targets[0], self.recipe.margin, self.recipe.scaler)
 
 
 class ListObjective(Objective):
@@ -125,26 +151,19 @@ class ListObjective(Objective):
     def __init__(self, data: TrainingData, recipe: TunedRecipe, device: str) -> None:
         super().__init__(data, recipe, device)
         self._lists = {split: ListSampler(rows, data.outcomes) for split, rows in self.outcomes.items()}
+        self._centres = np.array([side.means().mean(axis=0) for side in (data.jobs, data.resumes)])
 
     def new_head(self, kind: str) -> Head:
         head = TunedHead(kind, len(self.data.padding), self.recipe)
-        centres = [side.means().mean(axis=0) for side in (self.data.jobs, self.data.resumes)]
-        head.centres.copy_(torch.tensor(np.array(centres)))
+        head.centres.copy_(torch.tensor(self._centres))
         return head
 
-    def batch_losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
-        for lists in self._lists["train"].draw(random, self.batch_size):
-            jobs, resumes = self.jobs.encode(head, lists.jobs), self.resumes.encode(head, lists.resumes)
-            yield self._loss(jobs, resumes, lists), len(lists.jobs)
+    def _draws(self, split: str, random: np.random.Generator, size: int) -> Iterator[Draw]:
+        for jobs, resumes, gains, negatives in self._lists[split].draw(random, size):
+            yield Draw(jobs, resumes, [gains, negatives], len(jobs))
 
-    def loss(self, split: str, jobs: Floats, resumes: Floats) -> float:
-        batches = list(self._lists[split].draw(np.random.default_rng(self.recipe.seed), MEASURED_AT_ONCE))
-        losses = [self._loss(torch.tensor(jobs[b.jobs]), torch.tensor(resumes[b.resumes]), b) for b in batches]
-        return float(np.average([float(loss) for loss in losses], weights=[len(b.jobs) for b in batches]))
-
-    def _loss(self, jobs: Tensor, resumes: Tensor, lists: Lists) -> Tensor:
-        gains, negatives = (send(table, jobs.device) for table in (lists.gains, lists.negatives))
-        return graded_softmax_loss(jobs @ resumes.T / self.recipe.temperature, gains, negatives)
+    def _loss(self, jobs: Tensor, resumes: Tensor, *targets: Tensor) -> Tensor:
+        return graded_softmax_loss(jobs @ resumes.T / self.recipe.temperature, *targets)
 
 
 def make_objective(data: TrainingData, recipe: Recipe, device: str) -> Objective:

@@ -1,7 +1,7 @@
 """Turn outcomes into what a loss reads: the paper's triplets, or whole lists of applicants."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -63,27 +63,29 @@ class ListSampler:
     """
 
     def __init__(self, outcomes: pd.DataFrame, known: pd.DataFrame) -> None:
-        self._outcomes = outcomes
-        self._spared = known[known["gain"] != 0]
-        self._rows = list(outcomes.groupby("job").indices.values())
+        self._count = len(outcomes)
+        self._job_rows = _by_job(outcomes)
+        self._spared = _by_job(known[known["gain"] != 0])
 
     def draw(self, random: np.random.Generator, size: int) -> Iterator[Lists]:
         """Yield batches of about `size` applications, from at least two jobs where there are two."""
-        jobs = random.permutation(len(self._rows))
-        for batch in np.array_split(jobs, max(1, min(round(len(self._outcomes) / size), len(jobs) // 2))):
-            lists = self._lists(self._outcomes.iloc[np.concatenate([self._rows[job] for job in batch])])
-            if len(lists.jobs):
-                yield lists
+        jobs = random.permutation(list(self._job_rows))
+        for batch in np.array_split(jobs, max(1, min(round(self._count / size), len(jobs) // 2))):
+            job, resume, gain = np.concatenate([self._job_rows[job] for job in batch]).T
+            if gain.any():
+                yield self._lists(np.unique(job[gain > 0]), np.unique(resume))
 
-    def _lists(self, outcomes: pd.DataFrame) -> Lists:
-        matches = outcomes[outcomes["gain"] > 0]
-        jobs, resumes = np.unique(matches["job"]), np.unique(outcomes["resume"])
-
-        def cells(rows: pd.DataFrame) -> tuple[Ints, Ints]:
-            return np.searchsorted(jobs, rows["job"]), np.searchsorted(resumes, rows["resume"])
-
-        gains, negatives = np.zeros((len(jobs), len(resumes)), int), np.ones((len(jobs), len(resumes)), bool)
-        np.maximum.at(gains, cells(matches), matches["gain"].to_numpy(int))
-        spared = self._spared[self._spared["job"].isin(jobs) & self._spared["resume"].isin(resumes)]
-        negatives[cells(spared)] = False
+    def _lists(self, jobs: Ints, resumes: Ints) -> Lists:
+        gains, negatives = np.zeros((len(jobs), len(resumes)), np.int8), np.ones((len(jobs), len(resumes)), bool)
+        job, resume, gain = np.concatenate([self._job_rows[job] for job in jobs]).T
+        np.maximum.at(gains, (jobs.searchsorted(job), resumes.searchsorted(resume)), gain)
+        spared = np.concatenate([self._spared[job] for job in jobs])
+        job, resume, _ = spared[np.isin(spared[:, 1], resumes)].T
+        negatives[jobs.searchsorted(job), resumes.searchsorted(resume)] = False
         return Lists(jobs, resumes, gains, negatives)
+
+
+def _by_job(outcomes: pd.DataFrame) -> dict[Any, Ints]:
+    """Return each job's rows of job, résumé and gain. Plain arrays keep the drawing ahead of a graphics card."""
+    table = outcomes[["job", "resume", "gain"]].to_numpy(int)
+    return {job: table[rows] for job, rows in outcomes.groupby("job").indices.items()}

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from matcher.errors import MatcherError
-from matcher.hardware import halved
 from matcher.metrics.paper import PLOTTED_KS
 from matcher.siamese.objectives import Objective
+from matcher.siamese.sending import send_batch
 
 Weights = dict[str, Tensor]
 Epoch = dict[str, float]
@@ -25,7 +25,7 @@ class Trainer:
         self.head = objective.new_head(kind).to(objective.device)
         if first_weights:
             self.head.load_state_dict(first_weights)
-        self.optimiser = torch.optim.Adam(self.head.parameters(), self.recipe.learning_rate)
+        self.optimiser = torch.optim.Adam(self.head.parameters(), self.recipe.learning_rate, fused=True)
         self.history: list[Epoch] = []
         self.best_weights: Weights = {}
         self._record(train_loss=math.nan, started=perf_counter())  # the untrained head may stay the best
@@ -52,18 +52,20 @@ class Trainer:
             try:
                 return self._record(self._steps(), started)
             except torch.OutOfMemoryError as error:
-                self.objective.batch_size = halved(self.objective.batch_size, error)
+                self.objective.shrink(error)
 
     def _steps(self) -> float:
         # Each epoch is seeded by its number, so a resumed run goes on exactly as an unbroken one.
         random = np.random.default_rng([self.recipe.seed, self.epoch])
         torch.manual_seed(int(random.integers(2**63)))
+        self.head.train()
         total, count = torch.zeros((), device=self.objective.device), 0
-        for loss, size in self.objective.batch_losses(self.head.train(), random):
+        for batch, size in self.objective.batches(random):
+            loss = self.objective.batch_loss(self.head, send_batch(batch, self.objective.device))
             self.optimiser.zero_grad()
             torch.autograd.backward(loss)
             self.optimiser.step()
-            total += loss.detach() * size
+            total.add_(loss.detach(), alpha=size)  # kept on the device, so that the host need not wait
             count += size
         return float(total) / count
 
