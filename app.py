@@ -4,11 +4,12 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from matcher.ui.launching import opening_the_browser
-from matcher.ui.shell import framed
+from matcher.ui.launching import starting_up
 
 
 def navigate() -> None:
+    from matcher.ui.shell import framed  # late, so that it loads while the browser does
+
     pages = [
         st.Page("pages/shortlist.py", title="Shortlist", icon=":material/format_list_numbered:", default=True),
         st.Page("pages/candidates.py", title="Candidates", icon=":material/person_search:"),
@@ -24,4 +25,4 @@ def navigate() -> None:
 
 # Streamlit's own allowedHosts guards the WebSocket only; this covers downloads too.
 own_host_only = Middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])
-app = st.App(navigate, lifespan=opening_the_browser, middleware=[own_host_only])
+app = st.App(navigate, lifespan=starting_up, middleware=[own_host_only])
