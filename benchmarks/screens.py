@@ -1,5 +1,6 @@
 """Time the screens in Chromium, on the workspace in MATCHER_HOME."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -26,8 +27,10 @@ CLICK_AND_WAIT = """async label => {
     while (heading() === before || !idle()) await new Promise(requestAnimationFrame)
     return (performance.now() - started) / 1000
 }"""
-SCREENS = {
-    "candidates": "The first",
+# Whole captions, since the open résumé may say "the first" or "the best" too.
+LISTED, FOUND = (re.compile(rf"^The {word} [\d,]+ of [\d,]+ people") for word in ("first", "best"))
+SCREENS: dict[str, str | re.Pattern[str]] = {
+    "candidates": LISTED,
     "import": "In this workspace",
     "train": "Start training",
     "compare": "held-out jobs",
@@ -59,11 +62,11 @@ def measure(job_id: str) -> Iterator[Row]:
             yield "Re-ranking the unread", _until(page, button.click, "would teach the most"), None, ""
             for path, text in SCREENS.items():
                 yield f"Screen: {path}", _until(page, lambda: page.goto(f"{address}/{path}"), text), None, ""  # noqa: B023
-            _until(page, lambda: page.goto(f"{address}/candidates"), "The first")
+            _until(page, lambda: page.goto(f"{address}/candidates"), LISTED)
             for query in ("payroll accountant", "night nurse"):
                 page.get_by_label("Search", exact=True).first.fill(query)
-                yield f"Search for {query}", _until(page, lambda: page.keyboard.press("Enter"), "The best"), None, ""
-                _until(page, lambda: page.goto(f"{address}/candidates"), "The first")
+                yield f"Search for {query}", _until(page, lambda: page.keyboard.press("Enter"), FOUND), None, ""
+                _until(page, lambda: page.goto(f"{address}/candidates"), LISTED)
 
 
 def _launch(page: Page, arguments: list[str], text: str) -> float:
@@ -74,7 +77,7 @@ def _launch(page: Page, arguments: list[str], text: str) -> float:
         return perf_counter() - started
 
 
-def _until(page: Page, act: Callable[[], object], text: str) -> float:
+def _until(page: Page, act: Callable[[], object], text: str | re.Pattern[str]) -> float:
     started = perf_counter()
     act()
     page.get_by_text(text).first.wait_for()
