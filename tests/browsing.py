@@ -83,7 +83,10 @@ def click_row(page, row, row_height=33):
     table.wait_for()
     settle(page)
     box = table.bounding_box()
-    page.mouse.click(box["x"] + 150, box["y"] + 33 + row_height * (row + 0.5))
+    place = box["x"] + 150, box["y"] + 33 + row_height * (row + 0.5)
+    page.mouse.move(*place)
+    settle(page)  # on a busy machine, the table misses a click that comes with the pointer
+    page.mouse.click(*place, delay=50)
     settle(page)
 
 
