@@ -23,9 +23,10 @@ def match_ranks(jobs, resumes, job_rows, match_rows):
 def test_measures_match_values_worked_out_on_paper():
     ideal = 2 + 1 / np.log2(3)
     assert ranking.ndcg(GAINS, SCORES) == pytest.approx((2 / np.log2(3) + 1 / np.log2(5)) / ideal)
-    assert ranking.average_precision(GAINS, SCORES) == pytest.approx((1 / 2 + 2 / 4) / 2)
-    assert ranking.reciprocal_rank(GAINS, SCORES) == 1 / 2
-    assert ranking.recall(GAINS, SCORES, depth=2) == 1 / 2
+    standing = ranking.Standing.of(GAINS, SCORES)
+    assert standing.average_precision() == pytest.approx((1 / 2 + 2 / 4) / 2)
+    assert standing.reciprocal_rank() == 1 / 2
+    assert standing.recall(depth=2) == 1 / 2
     assert ranking.depth_to_find(np.array([1, 2, 2, 7, 40])) == 7
 
 
@@ -33,7 +34,8 @@ def test_measures_match_values_worked_out_on_paper():
 def test_measures_agree_with_scikit_learn_even_with_ties(people):
     gains, scores = np.array([(1, 3), *people]).T
     assert ranking.ndcg(gains, scores) == pytest.approx(metrics.ndcg_score([gains], [scores], k=10))
-    assert ranking.average_precision(gains, scores) == pytest.approx(metrics.average_precision_score(gains > 0, scores))
+    expected = metrics.average_precision_score(gains > 0, scores)
+    assert ranking.Standing.of(gains, scores).average_precision() == pytest.approx(expected)
 
 
 def test_the_papers_measures_match_values_worked_out_on_paper():

@@ -63,21 +63,6 @@ def ndcg(gains: Ints, scores: Floats, depth: int = DEPTH) -> float:
     return Standing.of(gains, scores).ndcg(depth)
 
 
-def recall(gains: Ints, scores: Floats, depth: int = DEPTH) -> float:
-    """Return the recall of some scores."""
-    return Standing.of(gains, scores).recall(depth)
-
-
-def average_precision(gains: Ints, scores: Floats) -> float:
-    """Return the average precision of some scores."""
-    return Standing.of(gains, scores).average_precision()
-
-
-def reciprocal_rank(gains: Ints, scores: Floats) -> float:
-    """Return the reciprocal rank of some scores."""
-    return Standing.of(gains, scores).reciprocal_rank()
-
-
 def depth_to_find(ranks: Ints, share: float = TARGET_RECALL) -> int:
     """Return how far down each job's list one must read to reach a share of these ranks."""
     return int(np.quantile(ranks, share, method="inverted_cdf"))
