@@ -31,7 +31,7 @@ from matcher.training.blending import SIGNALS
 from matcher.training.dataset import split_outcomes
 from matcher.training.session import Session
 
-SAMPLE = 128
+SAMPLE, ROUNDS = 128, 4
 PARTS = ("first", "embedding", "epochs", "training", "ranking", "tsne", "commands", "screens")
 
 
@@ -77,19 +77,19 @@ class Bench:
         blocks = [
             literal.padded(side, paper.data.padding, paper.device) for side in (paper.data.jobs, paper.data.resumes)
         ]
-        repeats = 3 if paper.device == "cpu" else 21
         for head in HEADS:
             random = np.random.default_rng([paper.recipe.seed, 0])  # as the trainer draws its first epoch
             triplets = paper.samplers["train"].draw(random)
             order = random.permutation(len(triplets.jobs))
-            for rows in (order[: paper.batch_size], order):  # one batch first, to warm up
-                baseline, loss = literal.epoch(Trainer(head, paper).head, *blocks, triplets, rows)
+            trainers, rounds = [Trainer(head, paper), Trainer(head, tuned)], []
+            for _ in range(ROUNDS):  # in turns, so that a busy spell of the machine falls on both sides
+                seconds, loss = literal.epoch(Trainer(head, paper).head, *blocks, triplets, order)
+                rounds.append([seconds, *(timed(trainer.train_epoch) for trainer in trainers)])
+            baseline, *ours = np.min(rounds, axis=0)
             self.literal_epochs += baseline
-            trainer = Trainer(head, paper)
-            seconds = timed(trainer.train_epoch, repeats)
-            note = f"{len(triplets.jobs):,} triplets; loss {trainer.history[1]['train_loss']:.4f} against {loss:.4f}"
-            report(f"Epoch, paper recipe, {head}", seconds, baseline, note)
-            report(f"Epoch, tuned recipe, {head}", timed(Trainer(head, tuned).train_epoch, repeats), baseline)
+            note = f"{len(order):,} triplets; loss {trainers[0].history[1]['train_loss']:.4f} against {loss:.4f}"
+            report(f"Epoch, paper recipe, {head}", ours[0], baseline, note)
+            report(f"Epoch, tuned recipe, {head}", ours[1], baseline)
 
     def training(self) -> None:
         self._fill("tuned")

@@ -13,6 +13,8 @@ from matcher.siamese.sending import send
 
 SEGMENTS_PER_PASS = {"cpu": 2048, "cuda": 131_072}
 FILLER = -1
+# A kernel is compiled for each new shape, which takes longer than running it. So shapes are kept to round numbers.
+GROUP_UNIT, ROW_UNIT, LENGTH_UNIT, EXACT_LENGTHS = 32, 8, 4, 16
 
 
 class Tower:
@@ -21,6 +23,7 @@ class Tower:
     def __init__(self, documents: Documents, side: Side, device: str) -> None:
         self.side = side
         self._starts, self._lengths = documents.starts, documents.lengths
+        self._longest = int(documents.lengths.max())
         self._segments = torch.as_tensor(documents.segments, device=device)
         self.segments_per_pass = SEGMENTS_PER_PASS[self._segments.device.type]
 
@@ -31,7 +34,12 @@ class Tower:
         """
         distinct, repeats = np.unique(rows, return_inverse=True)
         by_length = np.argsort(self._lengths[distinct], kind="stable")
-        return [np.argsort(by_length)[repeats], *map(self._table, self._groups(distinct[by_length]))]
+        tables, places, done = [], [], 0
+        for group in self._groups(distinct[by_length]):
+            tables.append(self._table(group))
+            places.append(done + np.arange(len(group)))
+            done += len(tables[-1])
+        return [np.concatenate(places)[np.argsort(by_length)[repeats]], *tables]
 
     def encode(self, head: Head, plan: Sequence[Tensor]) -> Tensor:
         """Return the head's vector for each row of a plan."""
@@ -51,9 +59,16 @@ class Tower:
         while len(shortest_first):
             lengths = self._lengths[shortest_first[: self.segments_per_pass]]
             size = max(1, int(np.sum(lengths * np.arange(1, len(lengths) + 1) <= self.segments_per_pass)))
+            if GROUP_UNIT < size < len(shortest_first):
+                size -= size % GROUP_UNIT
             yield shortest_first[:size]
             shortest_first = shortest_first[size:]
 
-    def _table(self, rows: Ints) -> Ints:
-        steps = np.arange(self._lengths[rows].max())
+    def _table(self, group: Ints) -> Ints:
+        rows, length = np.resize(group, _rounded_up(len(group), ROW_UNIT)), int(self._lengths[group].max())
+        steps = np.arange(length if length < EXACT_LENGTHS else min(_rounded_up(length, LENGTH_UNIT), self._longest))
         return np.where(steps < self._lengths[rows, None], self._starts[rows, None] + steps, FILLER)
+
+
+def _rounded_up(size: int, unit: int) -> int:
+    return size if size < unit else -(-size // unit) * unit
