@@ -41,6 +41,7 @@ class Documents:
 
     def means(self) -> Floats:
         """Return the mean segment vector of each document."""
-        sums: Floats = np.add.reduceat(self.segments, self.starts, dtype=np.float32)
-        sums /= self.lengths[:, None]
-        return sums
+        # One at a time: reduceat would first copy all the segments at twice their precision.
+        sums = [document.sum(axis=0, dtype=np.float32) for document in np.split(self.segments, self.starts[1:])]
+        means: Floats = np.divide(sums, self.lengths[:, None], dtype=np.float32)
+        return means
