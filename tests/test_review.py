@@ -68,6 +68,14 @@ def test_years_of_work_are_cached_until_the_month_changes(small, write, monkeypa
         assert connection.execute("SELECT count(*) FROM vectors").fetchone()[0] == 2
 
 
+def test_filters_work_while_another_program_is_writing(small):
+    shortlist, filters = small.rank("j"), Filters(min_years=3)
+    with small.database.transaction(write=True):
+        meanwhile = small.desk("j").hidden(shortlist, filters)
+    assert meanwhile.any(axis=None)
+    assert meanwhile.equals(small.desk("j").hidden(shortlist, filters))
+
+
 def test_users_can_add_aliases(small):
     (small.home / "aliases.toml").write_text('[aliases]\nFrontend = ["JavaScript"]\n')
     assert small.rank("j", filters=Filters(must=("Frontend",)))["candidate_id"].tolist() == ["b"]

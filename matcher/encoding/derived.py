@@ -19,7 +19,8 @@ def derived(database: Database, key: str, digests: Iterable[str], derive: Callab
         some = missing[start : start + TEXTS_PER_LOAD]
         # Rounded as they will be stored, so that the next call agrees with this one.
         fresh = dict(zip(some, derive(some)[:, None].astype(STORED_TYPE), strict=True))
-        save_vectors(database, key, fresh)
+        with database.if_free() as cache:
+            save_vectors(cache, key, fresh)
         known |= fresh
     rows = [known[digest] for digest in digests]
     return np.concatenate(rows, dtype=np.float32) if rows else np.zeros((0, 0), np.float32)

@@ -20,8 +20,9 @@ def years_of_work(database: Database, digests: list[str], today: date) -> Floats
     """Return the years of each stored résumé, or NaN where it dates no job."""
     key = f"years {today:%Y-%m} {__version__}"
     if (earlier := get_setting(database, CURRENT_KEY, "")) != key:
-        delete_vectors(database, earlier)
-        put_setting(database, CURRENT_KEY, key)
+        with database.if_free() as cache:
+            delete_vectors(cache, earlier)
+            put_setting(cache, CURRENT_KEY, key)
 
     def tenths(some: list[str]) -> Floats:  # whole numbers, which half precision keeps exactly
         texts = load_texts(database, some)

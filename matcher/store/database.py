@@ -3,13 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from copy import copy
 from pathlib import Path
 
 from matcher.errors import MatcherError
 from matcher.store.locks import Locks
 from matcher.store.schema import MIGRATIONS
 
-BUSY_SECONDS = 60
+BUSY_SECONDS, HURRIED_SECONDS = 60, 0.2
 _DAMAGED = "is damaged; move it to another folder, and then restore a backup"
 _READ_ONLY = "cannot be written; check that it and its folder are yours, and not read-only"
 _CAUSES = {
@@ -28,6 +29,7 @@ class Database:
 
     def __init__(self, home: Path) -> None:
         self.path = home / "matcher.db"
+        self._patience: float = BUSY_SECONDS
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self.path.exists():
@@ -48,6 +50,17 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection
 
+    @contextmanager
+    def if_free(self) -> Iterator["Database"]:
+        """Yield this database for writes to a cache, which are dropped rather than wait behind an import."""
+        hurried = copy(self)
+        hurried._patience = HURRIED_SECONDS
+        try:
+            yield hurried
+        except MatcherError as error:
+            if _code(error.__cause__) != sqlite3.SQLITE_BUSY:
+                raise
+
     def compact(self) -> None:
         """Rewrite the file and empty its write-ahead log, both of which keep copies of deleted rows."""
         with self._connect() as connection:
@@ -63,7 +76,7 @@ class Database:
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
+            with closing(sqlite3.connect(self.path, timeout=self._patience, isolation_level=None)) as connection:
                 connection.row_factory = sqlite3.Row
                 connection.execute("PRAGMA foreign_keys = ON")
                 yield connection
@@ -89,8 +102,12 @@ class Database:
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
+def _code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _cause(error: sqlite3.DatabaseError) -> str:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = _code(error)
     if not code and isinstance(error, sqlite3.OperationalError):  # a cell that is not UTF-8, which the error quotes
         return _DAMAGED
     return _CAUSES.get(code, f"cannot be used: {error}")
