@@ -3,9 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+from transformers import AutoTokenizer
 
 from matcher import MatcherError
-from matcher.encoding.backbone import Backbone
+from matcher.encoding.backbone import Backbone, load_backbone
 from matcher.encoding.embedder import Embedder
 from matcher.encoding.segments import Chunks, Encoding, Paragraphs
 from matcher.intake.cleaning import tidy
@@ -52,6 +54,13 @@ def test_vectors_are_those_of_the_library(tiny_backbone, prompt):
     np.testing.assert_allclose(
         np.concatenate(Backbone(model, "cpu").embed(texts, Chunks((5000,), 1))), expected, atol=2e-3
     )
+
+
+def test_a_static_embedding_can_be_the_backbone(tiny_backbone, tmp_path):
+    static = StaticEmbedding(AutoTokenizer.from_pretrained(tiny_backbone), embedding_dim=8)
+    SentenceTransformer(modules=[static], device="cpu").save(str(tmp_path), create_model_card=False)
+    (vectors,) = load_backbone(str(tmp_path), "cpu").embed(["python and sql\n\njava"], Paragraphs(3))
+    assert vectors.shape == (2, 8)
 
 
 def test_a_missing_model_is_explained(workspace, tmp_path):

@@ -21,6 +21,7 @@ from matcher.errors import MatcherError
 from matcher.hardware import halved, has_bfloat16
 
 SEGMENTS_FOR_A_POOL = 5000
+LONG_SEGMENT = 256
 TOKENS_PER_BATCH = {"cpu": 2048, "cuda": 131_072}
 
 
@@ -59,7 +60,7 @@ class Backbone:
             self._pool = model.start_multi_process_pool()
             atexit.register(model.stop_multi_process_pool, self._pool)
         if self._pool or not self._tokens.suffice:
-            size = max(1, self._batch_tokens // self._tokens.room)
+            size = max(1, self._batch_tokens // min(self._tokens.room, LONG_SEGMENT))
             return np.asarray(model.encode(segments, batch_size=size, pool=self._pool, show_progress_bar=False))
         order, batches = self._tokens.batches(segments, self._batch_tokens)
         parts = [model(batch_to_device(batch, model.device))["sentence_embedding"].half() for batch in batches]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,24 +12,26 @@ from torch import Tensor
 from matcher.arrays import Ints
 
 PROBE = [" Zażółć  C++\nand SQL. ", "a"]
+NO_LIMIT = 1_000_000  # a static embedding gives its limit as infinity
 
 
 class Tokens:
     """Counts and batches on every core, for one caller at a time."""
 
     def __init__(self, model: SentenceTransformer) -> None:
-        self._limit: int = model.max_seq_length or 512
-        self._padding: int = model.tokenizer.pad_token_id or 0
-        self._tokenizer = model.tokenizer.backend_tokenizer
-        self.room: int = self._limit - self._tokenizer.num_special_tokens_to_add(False)
+        self._limit: int = min(model.max_seq_length or 512, NO_LIMIT)
+        self._wrapper = model.tokenizer
+        self._tokenizer: Any = getattr(model.tokenizer, "backend_tokenizer", None)
+        self.room: int = self._limit - len(self._wrapper.encode(""))
         """How many tokens of a segment the model reads."""
-        ours, theirs = next(self.batches(PROBE, 2 * self._limit)[1]), model.preprocess(PROBE)
-        self.suffice = not model.default_prompt_name and torch.equal(ours["input_ids"], theirs["input_ids"])
-        """False for a model that also wants a prompt, say, or padding on the left."""
+        self.suffice = self._tokenizer is not None and not model.default_prompt_name and self._agree_with(model)
+        """False for a model that wants more than plain token numbers: a prompt, say, or padding on the left."""
 
     def count(self, pieces: list[str]) -> list[int]:
         """Return the number of tokens in each piece of text."""
-        self._tokenizer.no_padding()  # the model's own calls leave their settings behind
+        if not self.suffice:
+            return [len(self._wrapper.encode(piece, add_special_tokens=False)) for piece in pieces]
+        self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         return list(map(len, self._tokenizer.encode_batch_fast(pieces, add_special_tokens=False)))
 
@@ -40,13 +43,17 @@ class Tokens:
         order = np.argsort([-len(row) for row in ids], kind="stable")
         return order, self._padded([ids[at] for at in order], tokens)
 
+    def _agree_with(self, model: SentenceTransformer) -> bool:
+        ours = next(self.batches(PROBE, 2 * self._limit)[1])
+        return torch.equal(ours["input_ids"], model.preprocess(PROBE)["input_ids"])
+
     def _padded(self, ids: list[list[int]], tokens: int) -> Iterator[dict[str, Tensor]]:
         lengths = np.array([len(row) for row in ids])
         start = 0
         while start < len(ids):
             end = start + max(1, tokens // lengths[start])
             mask = np.arange(lengths[start]) < lengths[start:end, None]
-            block = np.full(mask.shape, self._padding)
+            block = np.full(mask.shape, self._wrapper.pad_token_id or 0)
             block[mask] = np.fromiter(chain.from_iterable(ids[start:end]), int)
             yield {"input_ids": torch.from_numpy(block), "attention_mask": torch.from_numpy(mask.astype(int))}
             start = end
