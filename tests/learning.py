@@ -17,7 +17,7 @@ def field_data():
     def documents(count):
         fields = random.normal(size=(FIELDS, WIDTH))
         noises = [0.3 * random.normal(size=(random.integers(1, 6), WIDTH)) for _ in range(count)]
-        return Documents.of([np.float32(fields[number % FIELDS] + noise) for number, noise in enumerate(noises)])
+        return Documents.of([np.float16(fields[number % FIELDS] + noise) for number, noise in enumerate(noises)])
 
     rows = []
     for job in range(JOBS):

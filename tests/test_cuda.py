@@ -71,7 +71,7 @@ def test_the_host_waits_for_the_card_only_at_the_end_of_an_epoch(head, recipe):
 
 
 def test_training_goes_on_in_smaller_batches_when_memory_runs_out():
-    settings = {"epochs": 3, "batch_size": 256, "feedforward_size": 16_384, "max_segments": 512, "hidden_size": 256}
+    settings = {"epochs": 3, "batch_size": 256, "max_segments": 512, "hidden_size": 256}
     trainer = make_trainer("gru", "paper", "cuda", **settings)
     with half_the_memory_that(make_trainer("gru", "paper", "cuda", **settings).train_epoch):
         train(trainer)

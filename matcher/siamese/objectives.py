@@ -105,7 +105,8 @@ class Objective:
         raise NotImplementedError
 
     def _encode(self, head: Head, plans: SentBatch) -> tuple[Tensor, Tensor]:
-        with torch.autocast(torch.device(self.device).type, torch.bfloat16, enabled=has_bfloat16(self.device)):
+        mixed = head.training and has_bfloat16(self.device)  # a head is measured at the precision that it ranks in
+        with torch.autocast(torch.device(self.device).type, torch.bfloat16, enabled=mixed):
             return self.jobs.encode(head, plans[0]), self.resumes.encode(head, plans[1])
 
     def _exam(self, split: str) -> Exam:
