@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -228,7 +229,8 @@ class Workspace:
         """Compare the rankers on a run's test set; by default the latest that holds out whole jobs."""
         rankers, finished = self._rankers(), self._runs.finished()
         key = "evaluation", run_id, *(run.run_id for run in finished)
-        return rankers.once(key, lambda: evaluate(rankers, hold_out(rankers.corpus, finished, run_id), progress))
+        kept = rankers.once(key, lambda: evaluate(rankers, hold_out(rankers.corpus, finished, run_id), progress))
+        return deepcopy(kept)
 
     def project(
         self, run_id: str, method: str = "tsne", scope: str = "all", progress: Progress = silent

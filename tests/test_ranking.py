@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from matcher import MatcherError, Workspace
+from matcher.analysis.evaluation import evaluate
 from matcher.encoding import terms
 from matcher.encoding.embedder import Embedder
 from matcher.encoding.terms import words
@@ -118,14 +119,18 @@ def test_the_comparison_holds_out_the_latest_jobs_and_shows_the_baselines(traine
     assert (found.figures["low"] <= found.figures["mean"] + 1e-9).all()
 
 
-def test_a_comparison_is_kept_until_the_runs_or_the_records_change(trained):
-    first = trained.evaluate()
-    assert trained.evaluate() is first
+def test_a_comparison_is_kept_until_the_runs_or_the_records_change(trained, monkeypatch):
+    calls = []
+    monkeypatch.setattr("matcher.workspace.evaluate", lambda *given: calls.append(1) or evaluate(*given))
+    figures = trained.evaluate().figures
+    figures["mean"] = 0
+    assert trained.evaluate().figures["mean"].any()
+    assert len(calls) == 1
     trained.delete_run("lstm-1")
-    second = trained.evaluate()
-    assert "lstm-1" not in second.to_dict()["rankers"]
+    assert "lstm-1" not in trained.evaluate().to_dict()["rankers"]
     trained.oversight.erase(trained.corpus.candidates.index[0])
-    assert trained.evaluate() is not second
+    trained.evaluate()
+    assert len(calls) == 3
 
 
 def test_test_outcomes_change_neither_the_heads_nor_the_blend(demo, trained, write):
