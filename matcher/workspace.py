@@ -92,7 +92,7 @@ class Workspace:
     ) -> ImportReport:
         """Import tables, CVs, folders and ZIPs, whole or not at all. The options are those of `matcher import`."""
         if not isinstance(mappings, Mappings):
-            mappings = read_mappings(Path(mappings).name, Path(mappings).read_bytes()) if mappings else Mappings()
+            mappings = read_mappings(Path(mappings)) if mappings else Mappings()
         delivery = self.importer.read(walk(map(Path, paths)), mappings, progress)
         return self.importer.store(delivery, ImportOptions(mappings, job, adverts, test_set, restore_erased), progress)
 

@@ -110,3 +110,8 @@ def test_within_one_import_the_furthest_outcome_counts_in_any_order(workspace, w
     tables = [write(f"{number}.csv", f"job_id,candidate_id,stage\n1,a,{cell}") for number, cell in enumerate(cells)]
     assert "furthest outcome" in workspace.import_files(*tables).notes[0]
     assert outcomes(workspace) == [HIRED]
+
+
+def test_a_missing_mapping_file_is_named(workspace, write, tmp_path):
+    with pytest.raises(MatcherError, match=r"absent\.toml cannot be opened"):
+        workspace.import_files(write("a.csv", "job_id,candidate_id\n1,a"), mappings=tmp_path / "absent.toml")

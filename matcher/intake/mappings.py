@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from matcher.errors import MatcherError
 from matcher.intake.columns import ROLES
@@ -25,10 +26,13 @@ class Mappings:
         return Mappings(self.columns | newer.columns, self.stages | newer.stages)
 
 
-def read_mappings(name: str, content: bytes) -> Mappings:
+def read_mappings(path: Path) -> Mappings:
     """Read a TOML file with a [columns] table, a [stages] table, or both."""
+    name = path.name
     try:
-        found = tomllib.loads(decode(name, content))
+        found = tomllib.loads(decode(name, path.read_bytes()))
+    except OSError as error:
+        raise MatcherError(f"{path} cannot be opened: {error.strerror}.") from error
     except tomllib.TOMLDecodeError as error:
         raise MatcherError(f'{name} must be TOML, with lines such as "Round 2" = "advanced": {error}.') from error
     if not found.keys() <= {"columns", "stages"} or not all(isinstance(table, dict) for table in found.values()):
