@@ -17,10 +17,12 @@ from matcher.siamese.losses import graded_softmax_loss, gradual_triplet_loss
 from matcher.siamese.measuring import paper_figures
 from matcher.siamese.recipes import PaperRecipe, Recipe, TunedRecipe
 from matcher.siamese.sampling import ListSampler, Triplets, TripletSampler
-from matcher.siamese.sending import Batch, SentBatch, send_batch
+from matcher.siamese.sending import send_all
 from matcher.siamese.towers import Tower
 
 MEASURED_AT_ONCE = 2048
+Plans = tuple[list[Tensor], list[Tensor]]
+"""One for the jobs, and one for the résumés."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,9 @@ class Draw(NamedTuple):
 class Exam(NamedTuple):
     """How to encode a split's documents; and its triplets and draws, with their rows counted among those."""
 
-    plans: SentBatch
+    plans: Plans
     triplets: Triplets
-    draws: SentBatch
+    draws: list[list[Tensor]]
     weights: list[int]
 
 
@@ -70,15 +72,11 @@ class Objective:
         """Return an untrained head, on the CPU."""
         raise NotImplementedError
 
-    def batches(self, random: np.random.Generator) -> Iterator[tuple[Batch, int]]:
-        """Yield each batch of one epoch, and its weight."""
+    def losses(self, head: Head, random: np.random.Generator) -> Iterator[tuple[Tensor, int]]:
+        """Yield the mean loss of each batch of one epoch, and its weight."""
         for draw in self._draws("train", random, self.batch_size):
-            yield [self.jobs.plan(draw.jobs), self.resumes.plan(draw.resumes), draw.targets], draw.weight
-
-    def batch_loss(self, head: Head, batch: SentBatch) -> Tensor:
-        """Return a batch's mean loss."""
-        *plans, targets = batch
-        return self._loss(*self._encode(head, plans), *targets)
+            encoded = self._encode(head, self._plans(draw.jobs, draw.resumes))
+            yield self._loss(*encoded, *send_all(draw.targets, self.device)), draw.weight
 
     @torch.no_grad()
     def measure(self, head: Head, split: str) -> dict[str, float]:
@@ -104,7 +102,10 @@ class Objective:
     def _loss(self, jobs: Tensor, resumes: Tensor, *targets: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def _encode(self, head: Head, plans: SentBatch) -> tuple[Tensor, Tensor]:
+    def _plans(self, jobs: Ints, resumes: Ints) -> Plans:
+        return self.jobs.plan(jobs), self.resumes.plan(resumes)
+
+    def _encode(self, head: Head, plans: Plans) -> tuple[Tensor, Tensor]:
         mixed = head.training and has_bfloat16(self.device)  # a head is measured at the precision that it ranks in
         with torch.autocast(torch.device(self.device).type, torch.bfloat16, enabled=mixed):
             return self.jobs.encode(head, plans[0]), self.resumes.encode(head, plans[1])
@@ -115,9 +116,9 @@ class Objective:
         draws = list(self._draws(split, np.random.default_rng(self.recipe.seed), MEASURED_AT_ONCE))
         renumbered = [[jobs.searchsorted(d.jobs), resumes.searchsorted(d.resumes), *d.targets] for d in draws]
         return Exam(
-            send_batch([self.jobs.plan(jobs), self.resumes.plan(resumes)], self.device),
+            self._plans(jobs, resumes),
             Triplets(jobs.searchsorted(anchors), resumes.searchsorted(matches), resumes.searchsorted(others), labels),
-            send_batch(renumbered, self.device),
+            [send_all(arrays, self.device) for arrays in renumbered],
             [draw.weight for draw in draws],
         )
 

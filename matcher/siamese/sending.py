@@ -1,15 +1,11 @@
-"""Hand batches to the device."""
+"""Hand arrays to the device."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-
-Batch = Sequence[Sequence[NDArray[Any]]]
-"""All that differs from one step to the next, as groups of arrays."""
-SentBatch = list[list[Tensor]]
 
 
 def send(array: NDArray[Any], device: torch.device | str) -> Tensor:
@@ -18,6 +14,6 @@ def send(array: NDArray[Any], device: torch.device | str) -> Tensor:
     return tensor if str(device) == "cpu" else tensor.pin_memory().to(device, non_blocking=True)
 
 
-def send_batch(batch: Batch, device: str) -> SentBatch:
-    """Copy every array of a batch to the device."""
-    return [[send(array, device) for array in group] for group in batch]
+def send_all(arrays: Iterable[NDArray[Any]], device: torch.device | str) -> list[Tensor]:
+    """Copy several arrays in the same way."""
+    return [send(array, device) for array in arrays]

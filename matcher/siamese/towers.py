@@ -9,7 +9,7 @@ from torch import Tensor
 from matcher.arrays import Documents, Floats, Ints
 from matcher.siamese.heads import Head
 from matcher.siamese.recipes import Side
-from matcher.siamese.sending import send
+from matcher.siamese.sending import send_all
 
 SEGMENTS_PER_PASS = {"cpu": 2048, "cuda": 131_072}
 FILLER = -1
@@ -27,7 +27,7 @@ class Tower:
         self._segments = torch.as_tensor(documents.segments, device=device)
         self.segments_per_pass = SEGMENTS_PER_PASS[self._segments.device.type]
 
-    def plan(self, rows: Ints) -> list[Ints]:
+    def plan(self, rows: Ints) -> list[Tensor]:
         """Work out, on the host, how to encode some rows. A document that is asked for twice is encoded once.
 
         The plan is each row's place among the results, and then a documents-by-segments table for each pass.
@@ -39,7 +39,7 @@ class Tower:
             tables.append(self._table(group))
             places.append(done + np.arange(len(group)))
             done += len(tables[-1])
-        return [np.concatenate(places)[np.argsort(by_length)[repeats]], *tables]
+        return send_all([np.concatenate(places)[np.argsort(by_length)[repeats]], *tables], self._segments.device)
 
     def encode(self, head: Head, plan: Sequence[Tensor]) -> Tensor:
         """Return the head's vector for each row of a plan."""
@@ -51,8 +51,7 @@ class Tower:
     @torch.no_grad()
     def vectors(self, head: Head) -> Floats:
         """Return every document's vector, for ranking."""
-        plan = [send(array, self._segments.device) for array in self.plan(np.arange(len(self._lengths)))]
-        return self.encode(head.eval(), plan).cpu().numpy()
+        return self.encode(head.eval(), self.plan(np.arange(len(self._lengths)))).cpu().numpy()
 
     def _groups(self, shortest_first: Ints) -> Iterator[Ints]:
         """Group documents of like length, so that one long résumé does not pad out all the others."""

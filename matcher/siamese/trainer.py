@@ -10,7 +10,6 @@ from torch import Tensor
 from matcher.errors import MatcherError
 from matcher.metrics.paper import PLOTTED_KS
 from matcher.siamese.objectives import Objective
-from matcher.siamese.sending import send_batch
 
 Weights = dict[str, Tensor]
 Epoch = dict[str, float]
@@ -58,10 +57,8 @@ class Trainer:
         # Each epoch is seeded by its number, so a resumed run goes on exactly as an unbroken one.
         random = np.random.default_rng([self.recipe.seed, self.epoch])
         torch.manual_seed(int(random.integers(2**63)))
-        self.head.train()
         total, count = torch.zeros((), device=self.objective.device), 0
-        for batch, size in self.objective.batches(random):
-            loss = self.objective.batch_loss(self.head, send_batch(batch, self.objective.device))
+        for loss, size in self.objective.losses(self.head.train(), random):
             self.optimiser.zero_grad()
             torch.autograd.backward(loss)
             self.optimiser.step()
