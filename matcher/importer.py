@@ -55,7 +55,7 @@ class Importer:
         """Return the records that a delivery holds, storing nothing."""
         known = by_id_only(self.database, load_known(self.database))
         batch = gather(delivery, self.mappings(options.mappings), known, options.job)
-        link(batch, delivery.files, known, options.job, options.adverts)
+        link(batch, delivery.contents(self.mappings(options.mappings)).files, known, options.job, options.adverts)
         if not batch.jobs and not batch.candidates:
             why = [f"{problem.path}: {problem.reason}" for problem, _ in batch.problems] + batch.notes
             raise MatcherError(f"There is nothing to import. {' '.join(why[:3])}".strip())

@@ -13,11 +13,12 @@ from matcher.errors import MatcherError
 from matcher.intake.documents import Document, read_documents
 from matcher.intake.grids import TABLE_SUFFIXES
 from matcher.intake.mappings import Mappings
+from matcher.intake.questions import NeedsAnswerError
 from matcher.intake.row_stages import stage_names
 from matcher.intake.sheets import Sheet, looks_like_table, read_sheets
 from matcher.intake.sources import Problem, Source, suffix_of
 from matcher.intake.stages import Stages
-from matcher.intake.tables import roles_of
+from matcher.intake.tables import Table, read_table, roles_of
 from matcher.progress import Progress
 
 
@@ -58,6 +59,18 @@ class Spool:
 
 
 @dataclass
+class Contents:
+    """What an import's files hold, once the user's mappings are applied."""
+
+    tables: list[Table] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    mappings: Mappings = field(default_factory=Mappings)
+    """Those to remember for later imports."""
+
+
+@dataclass
 class Delivery:
     """The tables and documents of one import, and the other files that could not be read."""
 
@@ -65,6 +78,21 @@ class Delivery:
     sheets: list[Sheet] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+    def contents(self, mappings: Mappings) -> Contents:
+        """Read each table in Matcher's terms. One that cannot be used is listed, unless the user named it."""
+        found = Contents([], self.files, list(self.problems), [], mappings)
+        for sheet in self.sheets:
+            if not sheet.headers:
+                found.notes.append(f"{sheet.name} has no columns that Matcher knows, and was left out.")
+                continue
+            try:
+                found.tables.append(read_table(sheet, mappings))
+            except MatcherError as error:
+                if isinstance(error, NeedsAnswerError) or not sheet.optional:
+                    raise
+                found.problems.append(unusable_table(sheet.name, error))
+        return found
 
     def columns(self, mappings: Mappings) -> pd.DataFrame:
         """List each sheet's columns, with an example and the role that it is taken to have."""

@@ -10,9 +10,7 @@ from matcher.intake.delivery import Delivery, unusable_table
 from matcher.intake.identities import Identities
 from matcher.intake.known import Fields, Known
 from matcher.intake.mappings import Mappings
-from matcher.intake.questions import NeedsAnswerError
-from matcher.intake.sheets import Sheet
-from matcher.intake.tables import Table, read_table, roles_of
+from matcher.intake.tables import Table
 
 JOB_FIELDS = {"job_title": "title", "job_description": "description", "job_file": "file"}
 PERSON_FIELDS = {"candidate_name": "name", "candidate_resume": "resume"}
@@ -32,28 +30,26 @@ class _Entry:
 
 def gather(delivery: Delivery, mappings: Mappings, known: Known, job_id: str | None = None) -> Batch:
     """Gather the tables, each whole or not at all. People whose row names no job apply for `job_id`, if given."""
-    batch = Batch(mappings, delivery.spool, problems=[(problem, "") for problem in delivery.problems])
+    contents = delivery.contents(mappings)
+    batch = Batch(contents.mappings, delivery.spool, notes=contents.notes)
+    batch.problems += [(problem, "") for problem in contents.problems]
     identities = Identities(known)
-    for sheet in sorted(delivery.sheets, key=lambda sheet: _turn(sheet, mappings)):
-        if not sheet.headers:
-            batch.notes.append(f"{sheet.name} has no columns that Matcher knows, and was left out.")
-            continue
+    for table in sorted(contents.tables, key=_turn):
         try:
-            table = read_table(sheet, mappings)
             batch.notes += _notes_on_outcomes(table, job_id)
             entries = list(_entries(table, identities, job_id or ""))
         except MatcherError as error:
-            if isinstance(error, NeedsAnswerError) or not sheet.optional:
+            if not table.optional:
                 raise
-            batch.problems.append((unusable_table(sheet.name, error), ""))
+            batch.problems.append((unusable_table(table.name, error), ""))
         else:
             _add(batch, table.name, entries)
     return batch
 
 
-def _turn(sheet: Sheet, mappings: Mappings) -> tuple[bool, bool]:
+def _turn(table: Table) -> tuple[bool, bool]:
     """Put first the tables that the rows of others refer to: those of only jobs or only people, and those with IDs."""
-    roles = set(roles_of(sheet, mappings))
+    roles = set(table.rows.columns)
     return bool(roles & JOB_ROLES and roles & PERSON_ROLES), roles.isdisjoint({"job_id", "candidate_id"})
 
 

@@ -30,6 +30,8 @@ class Table:
 
     name: str
     rows: pd.DataFrame
+    optional: bool = False
+    """Whether the import can go on without it."""
 
     def has(self, roles: set[str]) -> bool:
         """Tell whether a column has any of these roles."""
@@ -76,7 +78,7 @@ def read_table(sheet: Sheet, mappings: Mappings) -> Table:
         rows["email"] = [cell if "@" in cell else "" for cell in rows["email"]]
     if "consent" in rows:  # only a clear yes is consent
         rows["consent"] = [cell and ("yes" if letters(cell) in _YES else "no") for cell in rows["consent"]]
-    return Table(sheet.name, rows.join(row_outcomes(sheet, roles, Stages(mappings.stages))))
+    return Table(sheet.name, rows.join(row_outcomes(sheet, roles, Stages(mappings.stages))), sheet.optional)
 
 
 def _names_files(column: "pd.Series[str]") -> bool:

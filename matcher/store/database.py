@@ -98,7 +98,10 @@ class Database:
             with self.transaction(write=True) as connection:
                 for step in pending:
                     for statement in step:
-                        connection.execute(statement)
+                        if isinstance(statement, str):
+                            connection.execute(statement)
+                        else:
+                            statement(connection)
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 

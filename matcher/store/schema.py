@@ -1,9 +1,12 @@
 """The database layout, as the steps that build it. The number of steps is the schema version."""
 
+import sqlite3
+from collections.abc import Callable
+
 _JOB = "job_id TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE"
 _CANDIDATE = "candidate_id TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE"
 
-MIGRATIONS: list[list[str]] = [
+MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [
         # `text` is what rankers read, and is empty until it arrives. `kept` holds an export's other columns as JSON.
         """CREATE TABLE jobs (
