@@ -8,11 +8,11 @@ from transformers import AutoModel, BertConfig, BertTokenizer
 
 from matcher import Workspace
 from matcher.arrays import unit
-from matcher.encoding.embedder import PADDING_TEXT, TEXTS_PER_LOAD, Embedder
+from matcher.encoding.embedder import TEXTS_PER_LOAD, Embedder
 from matcher.intake.records import digest
 from matcher.siamese.recipes import make_recipe
 from matcher.store.corpus import load_texts
-from matcher.store.vectors import save_vectors
+from matcher.store.vectors import PADDING_TEXT, save_vectors
 
 WIDTHS = {"paper": 512, "tuned": 384}
 CHARACTERS_PER_SEGMENT = {"paper": 1024, "tuned": 450}

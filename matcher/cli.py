@@ -38,7 +38,13 @@ def build_parser() -> Parser:
     command("demo", "load a fictional sample company")
 
     load = command("import", "import tables, CVs, folders and ZIPs; a later import updates an earlier one")
-    load.add_argument("paths", nargs="+", metavar="PATH")
+    load.add_argument("paths", nargs="*", metavar="PATH")
+    load.add_argument("--preview", action="store_true", help="say what would change, and change nothing")
+    load.add_argument("--undo", action="store_true", help="undo the last import; later decisions stay")
+    load.add_argument("--conflicts", choices=["same", "different"], help="where a held ID bears another name")
+    load.add_argument(
+        "--same", action="append", default=[], metavar="ID", help="this conflict is no other person or job"
+    )
     load.add_argument("--no-embed", action="store_true", help="leave embedding until it is needed")
     load.add_argument("--mapping", metavar="FILE", help="TOML that says what [columns] and [stages] mean")
     load.add_argument("--job", metavar="ID", help="the job that people apply for, where no row says")
@@ -102,6 +108,10 @@ def build_parser() -> Parser:
     erase = command("erase", "erase people for good")
     erase.add_argument("candidate_ids", nargs="+", metavar="CANDIDATE_ID")
     erase.add_argument("--yes", action="store_true", help="do not ask")
+
+    delete_job = command("delete-job", "delete a job for good, with its applications and decisions")
+    delete_job.add_argument("job", metavar="JOB_ID")
+    delete_job.add_argument("--yes", action="store_true", help="do not ask")
 
     retention = command("retention", "list the people who are due for erasure", ["table", "csv", "json"])
     retention.add_argument("--months", type=int, metavar="N", help="set the retention period; 0 for none")

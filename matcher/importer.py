@@ -1,24 +1,29 @@
-"""An import from end to end: read the files, work out what they mean, and store that."""
+"""An import from end to end: read the files, work out what they mean, store that, and take it back."""
 
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from matcher.demo.loading import by_id_only, make_way
+from matcher.demo.loading import by_id_only, delete_sample, delete_sample_runs, replaces_sample
 from matcher.errors import MatcherError
-from matcher.intake.batch import Batch
-from matcher.intake.delivery import Delivery, Spool, receive
+from matcher.intake.conflicts import Answers, ConflictError
+from matcher.intake.delivery import Contents, Delivery, Spool, receive
 from matcher.intake.gathering import gather
 from matcher.intake.linking import link
 from matcher.intake.mappings import Mappings
 from matcher.intake.records import advert_record, digest
 from matcher.intake.sources import Problem, Source
+from matcher.intake.stages import Stages
 from matcher.progress import Progress, silent
-from matcher.store.corpus import load_corpus
+from matcher.store import undo
 from matcher.store.database import Database
+from matcher.store.desks import save_advert
 from matcher.store.events import now
-from matcher.store.importing import Import, ImportReport
-from matcher.store.known import load_known, load_mappings, read_before, save_mappings
+from matcher.store.importing import write_import
+from matcher.store.known import load_known, load_mappings, read_before
+from matcher.store.planning import ImportReport, Plan, resumes_to_read
+from matcher.store.settings import read_revision
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class ImportOptions:
     """Whether the documents are job adverts, not CVs."""
     test_set: bool = False
     restore_erased: bool = False
+    answers: Answers = field(default_factory=Answers)
 
 
 @dataclass(frozen=True)
@@ -51,34 +57,79 @@ class Importer:
         spool = Spool(self.database.path.parent)
         return receive(found, self.mappings(mappings), spool, partial(read_before, self.database), progress)
 
-    def preview(self, delivery: Delivery, options: ImportOptions) -> Batch:
-        """Return the records that a delivery holds, storing nothing."""
-        known = by_id_only(self.database, load_known(self.database))
-        batch = gather(delivery, self.mappings(options.mappings), known, options.job)
-        link(batch, delivery.contents(self.mappings(options.mappings)).files, known, options.job, options.adverts)
-        if not batch.jobs and not batch.candidates:
-            why = [f"{problem.path}: {problem.reason}" for problem, _ in batch.problems] + batch.notes
-            raise MatcherError(f"There is nothing to import. {' '.join(why[:3])}".strip())
-        return batch
+    def preview(self, delivery: Delivery, options: ImportOptions, progress: Progress = silent) -> ImportReport:
+        """Say what storing a delivery would do, and list its conflicts."""
+        draft = _Draft(self.database, delivery, delivery.contents(self.mappings(options.mappings)), options)
+        draft.read_resumes(progress)
+        with self.database.transaction() as connection:
+            return draft.plan(connection).report
 
     def store(self, delivery: Delivery, options: ImportOptions, progress: Progress = silent) -> ImportReport:
         """Store a delivery, whole or not at all, and remember its mappings."""
-        with self.database.locks.named("import"):
-            batch = self.preview(delivery, options)
-            replacing = make_way(self.database, load_corpus(self.database), batch)
-            report = Import(self.database, batch, options.test_set, options.restore_erased, replacing).store(progress)
-            save_mappings(self.database, batch.mappings)
-        return report
+        contents = delivery.contents(self.mappings(options.mappings))
+        draft = _Draft(self.database, delivery, contents, options)
+        draft.check_answers()
+        draft.read_resumes(progress)
+        progress("Saving", 0, 1)
+        if draft.replaces_sample:
+            delete_sample_runs(self.database)
+        with self.database.locks.named("import"), self.database.transaction(write=True) as connection:
+            plan = draft.plan(connection)
+            draft.check_answers()
+            delivery.readings.clear()
+            if draft.replaces_sample:
+                delete_sample(connection)
+            write_import(connection, plan, contents.mappings, contents.files, delivery.spool)
+        return plan.report
+
+    def last(self) -> undo.LastImport | None:
+        """Return the import that can be undone, if there is one."""
+        return undo.last_import(self.database)
+
+    def preview_undo(self) -> undo.Undoing:
+        """Say what undoing it would remove, put back and keep."""
+        return undo.preview_undo(self.database)
 
     def save_job(self, advert: str, job_id: str | None = None) -> str:
         """Create or edit a job from its advert, title first. No later import overwrites its text."""
         record = advert_record(advert)
         job_id = job_id or f"job-{digest(record['text'] + now())[:6]}"
-        fields = {
-            "title": record["title"],
-            "description": record["text"].removeprefix(record["title"]),
-            "edited": now(),
-        }
-        with self.database.locks.named("import"):
-            Import(self.database, Batch(jobs={job_id: fields})).store(silent)
+        save_advert(self.database, job_id, record["title"], record["text"].removeprefix(record["title"]))
         return job_id
+
+
+class _Draft:
+    """A delivery's records. They are worked out again if the workspace changes while its résumés are read."""
+
+    def __init__(self, database: Database, delivery: Delivery, contents: Contents, options: ImportOptions) -> None:
+        self._readings, self._contents, self._options = delivery.readings, contents, options
+        with database.transaction() as connection:
+            self._gather(connection)
+            self._unread = list(resumes_to_read(connection, self._batch))
+
+    def read_resumes(self, progress: Progress) -> None:
+        """Do the slow part, with no transaction open."""
+        self._readings.prepare(self._unread, progress)
+
+    def check_answers(self) -> None:
+        """Refuse to go on while it is not known who is who."""
+        if unanswered := self._batch.conflicts.unanswered():
+            raise ConflictError(unanswered)
+
+    def plan(self, connection: sqlite3.Connection) -> Plan:
+        """Return the changes to the workspace as a transaction sees it."""
+        if read_revision(connection) != self._revision:
+            self._gather(connection)
+        options, stages = self._options, Stages(self._contents.mappings.stages)
+        return Plan(connection, self._batch, self._readings, stages, options.test_set, options.restore_erased)
+
+    def _gather(self, connection: sqlite3.Connection) -> None:
+        options = self._options
+        known = by_id_only(connection, load_known(connection, with_erased=not options.restore_erased))
+        batch = gather(self._contents, known, options.job, options.answers)
+        link(batch, self._contents.files, known, options.job, options.adverts)
+        if not (batch.jobs or batch.candidates or batch.erased_files):
+            why = [f"{problem.path}: {problem.reason}" for problem, _ in batch.problems] + batch.notes
+            raise MatcherError(f"There is nothing to import. {' '.join(why[:3])}".strip())
+        self._batch, self._revision = batch, read_revision(connection)
+        self.replaces_sample = replaces_sample(connection, known, batch)

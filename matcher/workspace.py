@@ -16,6 +16,7 @@ from matcher.encoding.preparing import prepare
 from matcher.hardware import Device, choose_device
 from matcher.importer import Importer, ImportOptions
 from matcher.intake.adverts import advert_in
+from matcher.intake.conflicts import SAME, Answers
 from matcher.intake.mappings import Mappings, read_mappings
 from matcher.intake.records import advert_record
 from matcher.intake.sources import walk
@@ -31,12 +32,14 @@ from matcher.siamese.recipes import DEFAULT_RECIPE, HEADS, make_recipe
 from matcher.store.attention import Status, dismiss_problems, load_status, needing_attention
 from matcher.store.corpus import Corpus, Job, current_revision, load_corpus
 from matcher.store.database import Database
-from matcher.store.erasure import finish_erasure
-from matcher.store.importing import ImportReport
+from matcher.store.desks import job_overview
 from matcher.store.location import default_home
-from matcher.store.reviews import job_overview
+from matcher.store.planning import ImportReport
+from matcher.store.removal import delete_job, describe_job
 from matcher.store.runs import Run, Runs
-from matcher.store.settings import get_setting, put_setting
+from matcher.store.settings import REMOVALS, get_setting, put_setting
+from matcher.store.undo import Undoing, undo_import
+from matcher.store.wiping import finish_wiping
 from matcher.tasks.queue import Tasks
 from matcher.training.requests import Trainings
 
@@ -54,7 +57,7 @@ class Workspace:
         self.oversight = Oversight(self.database, self._rankers)
         self._runs = Runs(self.database)
         self._cached: Rankers | None = None
-        finish_erasure(self.database)
+        finish_wiping(self.database)
 
     @property
     def corpus(self) -> Corpus:
@@ -64,14 +67,16 @@ class Workspace:
     @property
     def people(self) -> Directory:
         """Look people up, find their like, and merge their duplicates."""
-        return Directory(self._rankers(), self._runs.finished())
+        return Directory(self._rankers, self._runs.finished())
 
     def desk(self, job: str | Job) -> Desk:
         """Return the requirements, decisions and hand-over of a stored job, or of an `advert`."""
-        stored = isinstance(job, str)
-        return Desk(
-            self._rankers(), self._choose("best"), self.corpus.job(job) if isinstance(job, str) else job, stored
-        )
+        opened = self.corpus.job(job) if isinstance(job, str) else job
+        return Desk(self._rankers, self._choose("best"), opened, stored=isinstance(job, str))
+
+    def removals(self) -> int:
+        """Return a number that grows whenever records are deleted, so that no copy of them is shown any longer."""
+        return int(get_setting(self.database, REMOVALS, "0"))
 
     def version(self) -> tuple[object, ...]:
         """Return a value that changes whenever a ranking or a comparison might."""
@@ -88,13 +93,30 @@ class Workspace:
         adverts: bool = False,
         test_set: bool = False,
         restore_erased: bool = False,
+        conflicts: str | None = None,
+        same: Sequence[str] = (),
+        preview: bool = False,
         progress: Progress = silent,
     ) -> ImportReport:
         """Import tables, CVs, folders and ZIPs, whole or not at all. The options are those of `matcher import`."""
         if not isinstance(mappings, Mappings):
             mappings = read_mappings(Path(mappings)) if mappings else Mappings()
+        answers = Answers(dict.fromkeys(same, SAME), default=conflicts)
+        options = ImportOptions(mappings, job, adverts, test_set, restore_erased, answers)
         delivery = self.importer.read(walk(map(Path, paths)), mappings, progress)
-        return self.importer.store(delivery, ImportOptions(mappings, job, adverts, test_set, restore_erased), progress)
+        return (self.importer.preview if preview else self.importer.store)(delivery, options, progress)
+
+    def undo_import(self, revision: int | None = None) -> Undoing:
+        """Undo the last import, keeping whatever has been decided since; with `revision`, only that very import."""
+        return undo_import(self.database, revision)
+
+    def describe_job(self, job_id: str) -> str:
+        """Name a job, and all that deleting it would remove."""
+        return describe_job(self.database, job_id)
+
+    def delete_job(self, job_id: str) -> None:
+        """Delete a job for good, with its applications, decisions and notes. The people stay."""
+        delete_job(self.database, job_id)
 
     def load_demo(self, progress: Progress = silent) -> ImportReport:
         """Import the fictional sample company into an empty workspace."""

@@ -39,7 +39,8 @@ from matcher.store.tasks import enqueue
 from matcher.tasks.queue import WORKER_DIED
 from matcher.tasks.serving import serve
 
-TABLES = ("jobs", "candidates", "applications", "originals", "files", "problems", "reviews", "desks", "erased")
+TABLES = dict.fromkeys(("jobs", "candidates", "resumes", "consents", "applications", "originals", "files"), "*")
+TABLES |= {"problems": "*", "reviews": "*", "desks": "*", "erased": "fingerprint"}
 WATCHED = tuple(f"matcher/{part}" for part in ("store", "tasks", "training", "importer"))
 JOB = "demo-job-01"
 PERSON, PRIVATE_WORDS = "ottoline-quexford", ["ottoline", "quexford", "zymurgical"]
@@ -51,7 +52,7 @@ def records(home):
     with closing(sqlite3.connect(home / "matcher.db")) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert connection.execute("PRAGMA foreign_key_check").fetchall() == []
-        return {table: set(connection.execute(f"SELECT * FROM {table}")) for table in TABLES}
+        return {table: set(connection.execute(f"SELECT {columns} FROM {table}")) for table, columns in TABLES.items()}
 
 
 def traces(home, words):

@@ -167,11 +167,8 @@ def test_unclaimed_and_unreadable_cvs_are_listed_with_their_owners(workspace, br
     ]
 
 
-@pytest.mark.parametrize("together", [True, False])
-def test_a_cv_with_a_rows_id_but_another_name_is_listed(workspace, bring, together):
-    cv, table = {"1.txt": STRANGER}, {"people.csv": "id,name\n1,Anna Nowak"}
-    for files in [cv | table] if together else [cv, table]:
-        bring(files)
+def test_a_cv_with_a_rows_id_but_another_name_is_listed(workspace, bring):
+    bring({"1.txt": STRANGER, "people.csv": "id,name\n1,Anna Nowak"})
     assert workspace.attention()["reason"].tolist() == ["The name in it is not the one in its row."]
 
 

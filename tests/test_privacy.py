@@ -14,7 +14,7 @@ from matcher import Filters, MatcherError, Workspace
 from matcher.cli import main
 from matcher.oversight.retention import due_for_erasure
 from matcher.progress import Stopped
-from matcher.store.reviews import all_reviews
+from matcher.store.people import last_activity
 from matcher.store.tasks import enqueue
 from matcher.tasks.serving import serve
 
@@ -97,7 +97,7 @@ def test_erasure_leaves_no_byte_of_a_person(demo, write, arrive):
     # An open connection keeps the write-ahead log on the disk. Not every SQLite wipes what it deletes.
     with closing(sqlite3.connect(demo.database.path)) as connection:
         connection.execute("PRAGMA secure_delete = OFF")
-        connection.execute("CREATE TABLE leftovers AS SELECT * FROM candidates")
+        connection.execute("CREATE TABLE leftovers AS SELECT * FROM resumes")
         connection.execute("DROP TABLE leftovers")
         assert traces(demo.home, WORDS)
         demo.oversight.erase(key)
@@ -214,10 +214,10 @@ def test_retention_lists_by_last_activity_and_erases_only_when_told(workspace, w
     rows = ({"job_id": n, "candidate_id": key, "applied_on": day} | job for n, (key, day) in enumerate(days))
     workspace.import_files(write("export.csv", table(*rows)))
     workspace.desk("3").decide("seen", "maybe")
-    reviews = all_reviews(workspace.database, workspace.corpus)
+    activity = last_activity(workspace.database)
 
     def due(months, today):
-        return due_for_erasure(workspace.corpus, reviews, months, today)["candidate_id"].tolist()
+        return due_for_erasure(workspace.corpus, activity, months, today)["candidate_id"].tolist()
 
     assert due(24, date(2021, 3, 1)) == due(0, date(2099, 1, 1)) == []
     assert due(24, date(2021, 3, 2)) == ["old"]
@@ -279,7 +279,7 @@ def test_a_workers_unexpected_error_quotes_nothing(workspace, capsys):
 def test_a_damaged_cell_is_not_quoted(demo, write):
     key = from_a_table(demo, write)
     with demo.database.transaction(write=True) as connection:
-        connection.execute("UPDATE candidates SET resume = resume || x'ff'")
+        connection.execute("UPDATE resumes SET resume = resume || x'ff'")
     with pytest.raises(MatcherError, match="is damaged") as caught:
         demo.people.get(key)
     assert not any(word in str(caught.value) for word in WORDS)

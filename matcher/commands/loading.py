@@ -5,9 +5,10 @@ from dataclasses import asdict
 
 from matcher.commands.terminal import print_json, print_table, progress, tell
 from matcher.errors import MatcherError
+from matcher.intake.conflicts import ConflictError
 from matcher.intake.questions import NeedsAnswerError
-from matcher.store.importing import ImportReport
 from matcher.store.location import APP_SCRIPT
+from matcher.store.planning import ImportReport
 from matcher.workspace import Workspace
 
 
@@ -28,22 +29,19 @@ def run_demo(options: Namespace) -> None:
 
 
 def run_import(options: Namespace) -> None:
+    if options.undo == bool(options.paths):
+        raise MatcherError("Give the files to import, or else --undo on its own.")
     workspace = Workspace()
-    try:
-        report = workspace.import_files(
-            *options.paths,
-            mappings=options.mapping,
-            job=options.job,
-            adverts=options.adverts,
-            test_set=options.test,
-            restore_erased=options.restore_erased,
-            progress=progress(),
-        )
-    except NeedsAnswerError as question:
-        raise MatcherError(
-            f"{str(question).removesuffix('.')} in a --mapping file, as in: {question.example}"
-        ) from None
+    if options.undo:
+        undoing = workspace.importer.preview_undo() if options.preview else workspace.undo_import()
+        print(*undoing.lines(), sep="\n")
+        tell("This was a preview; nothing was changed." if options.preview else "The last import was undone.")
+        return
+    report = _import(workspace, options)
     _print_report(report)
+    if options.preview:
+        _print_preview(report)
+        return
     if waiting := workspace.status().needs_attention:
         tell(f"Needing attention in this workspace: {waiting:,}; matcher status lists them.")
     if duplicates := len(workspace.people.duplicates()):
@@ -85,6 +83,38 @@ def run_merge(options: Namespace) -> None:
         print_table(duplicates)
     else:
         tell("There are no likely duplicates.")
+
+
+def _import(workspace: Workspace, options: Namespace) -> ImportReport:
+    try:
+        return workspace.import_files(
+            *options.paths,
+            mappings=options.mapping,
+            job=options.job,
+            adverts=options.adverts,
+            test_set=options.test,
+            restore_erased=options.restore_erased,
+            conflicts=options.conflicts,
+            same=options.same,
+            preview=options.preview,
+            progress=progress(),
+        )
+    except NeedsAnswerError as question:
+        raise MatcherError(
+            f"{str(question).removesuffix('.')} in a --mapping file, as in: {question.example}"
+        ) from None
+    except ConflictError as question:
+        raise MatcherError(
+            f"{str(question).removesuffix('.')} with --conflicts, or one by one with --same ID."
+        ) from None
+
+
+def _print_preview(report: ImportReport) -> None:
+    for record, parts in report.updates:
+        print(f"Would change {record}: {parts}.")
+    for conflict, answer in report.conflicts.items():
+        print(f"Conflict: {conflict}; {f'taken as {answer}' if answer else 'not answered, and counted as different'}.")
+    tell("This was a preview; nothing was changed.")
 
 
 def _print_report(report: ImportReport) -> None:

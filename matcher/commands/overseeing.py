@@ -10,8 +10,14 @@ from matcher.workspace import Workspace
 
 def run_erase(options: Namespace) -> None:
     workspace = Workspace()
-    people = {workspace.corpus.current_id(candidate_id) for candidate_id in options.candidate_ids}
-    _erase(workspace, sorted(people), options.yes)
+    _erase(workspace, options.candidate_ids, options.yes)
+
+
+def run_delete_job(options: Namespace) -> None:
+    workspace = Workspace()
+    confirm(f"Delete {workspace.describe_job(options.job)}?", options.yes)
+    workspace.delete_job(options.job)
+    print(f"Deleted the job {options.job}.")
 
 
 def run_retention(options: Namespace) -> None:
@@ -43,7 +49,10 @@ def run_restore(options: Namespace) -> None:
     workspace = Workspace()
     status = workspace.status()
     with Path(options.file).open("rb") as file:
-        confirm(f"Replace all that {workspace.home} holds?", options.yes or not status.jobs + status.candidates)
+        confirm(
+            f"Replace the {status.jobs:,} jobs and {status.candidates:,} candidates in {workspace.home}?",
+            options.yes or not status.jobs + status.candidates,
+        )
         left_out = workspace.oversight.restore(file, replace=True)
     tell(f"Restored {options.file}.")
     if left_out:
@@ -51,11 +60,12 @@ def run_restore(options: Namespace) -> None:
 
 
 def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
-    confirm(f"Erase {len(people):,} {'person' if len(people) == 1 else 'people'}?", confirmed)
-    twins = workspace.people.twins(people)
+    erasure = workspace.oversight.preview_erasure(*people)
+    confirm(f"Erase {erasure.describe()}?", confirmed)
+    twins = workspace.people.twins(list(erasure.people))
     workspace.oversight.erase(*people)
-    print(f"Erased: {len(people):,}.")
-    if twins:
-        tell(f"These records have the same email or CV as someone erased, and were kept: {', '.join(sorted(twins))}.")
+    print(f"Erased: {len(erasure.people):,}.")
+    if twins := [key for key in twins if key not in erasure.other_records]:
+        tell(f"These records may be of someone erased, and were kept: {', '.join(twins)}.")
     if outdated := [run.run_id for run in workspace.runs() if run.outdated]:
         tell(f"These runs learned from someone erased, and need retraining: {', '.join(outdated)}.")

@@ -1,5 +1,6 @@
 """Put the sample company into a workspace, and keep it apart from real people."""
 
+import sqlite3
 from dataclasses import replace
 
 from matcher.demo.company import sample_company
@@ -10,10 +11,10 @@ from matcher.intake.known import Known
 from matcher.intake.sheets import Sheet
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
+from matcher.store.known import load_known
+from matcher.store.removal import delete_candidates, delete_jobs
 from matcher.store.runs import Runs
-from matcher.store.settings import get_setting, put_setting
-
-SAMPLE_JOB = "demo-job-01"
+from matcher.store.settings import get_setting, put_setting, read_setting
 
 
 def sample_delivery(database: Database, corpus: Corpus) -> Delivery:
@@ -30,36 +31,52 @@ def sample_delivery(database: Database, corpus: Corpus) -> Delivery:
 
 def holds_sample(database: Database, corpus: Corpus) -> bool:
     """Tell whether any of the records are fictional."""
-    return SAMPLE_JOB in corpus.all_jobs.index and bool(get_setting(database, "sample", ""))
+    return bool(get_setting(database, "sample", "")) and any(map(_is_sample_job, corpus.all_jobs.index))
 
 
-def by_id_only(database: Database, known: Known) -> Known:
-    """Hide the sample's titles and emails, so that a real 'Data Analyst' is not taken for the fictional one."""
-    if SAMPLE_JOB not in known.jobs or not get_setting(database, "sample", ""):
-        return known
-    sample = sample_company()
-    jobs = {key: known.jobs[key] | {"title": ""} for key in known.jobs.keys() & set(sample["job_id"])}
-    people = {
-        key: known.candidates[key] | {"email": ""} for key in known.candidates.keys() & set(sample["candidate_id"])
-    }
-    return replace(known, jobs=known.jobs | jobs, candidates=known.candidates | people)
+def by_id_only(connection: sqlite3.Connection, known: Known) -> Known:
+    """Hide the sample's titles and names, so that a real 'Data Analyst' is not taken for the fictional one."""
+    jobs, people = _sample_ids(connection, known)
+    untitled = {key: replace(known.jobs[key], title="") for key in jobs}
+    unnamed = {key: replace(known.candidates[key], name="", email="") for key in people}
+    return replace(known, jobs=known.jobs | untitled, candidates=known.candidates | unnamed)
 
 
-def make_way(database: Database, corpus: Corpus, batch: Batch) -> dict[str, set[str]]:
-    """Return the sample's IDs by table if real people are arriving, and delete the runs that learned from it.
+def replaces_sample(connection: sqlite3.Connection, known: Known, batch: Batch) -> bool:
+    """Tell whether real people are arriving beside the sample, and note so in the batch.
 
     The sample stays if the user builds on it, as by importing CVs for one of its jobs.
     """
-    if not batch.candidates or not holds_sample(database, corpus):
-        return {}
-    sample = sample_company()
-    jobs, people = set(sample["job_id"]), set(sample["candidate_id"])
-    held = corpus.applications[~corpus.applications["candidate_id"].isin(people)]
-    used_jobs = {*batch.jobs, *(job_id for job_id, _ in batch.applications), *held["job_id"]}
-    if used_jobs & jobs or batch.candidates.keys() & people:
-        return {}
+    jobs, people = _sample_ids(connection, known)
+    if not jobs or not batch.candidates or batch.candidates.keys() & people:
+        return False
+    used_jobs = {*batch.jobs, *(job_id for job_id, _ in batch.applications)}
+    if used_jobs & jobs or any(set(known.applicants(job_id)) - people for job_id in jobs):
+        return False
+    batch.notes.append("The sample company and its runs make way for your own data, and are removed.")
+    return True
+
+
+def delete_sample_runs(database: Database) -> None:
+    """Delete the runs, which learned from the sample."""
     runs = Runs(database)
     for run in runs.all():
         runs.delete(run.run_id)
-    batch.notes.append("The sample company and its runs were removed, to make way for your own data.")
-    return {"jobs": jobs, "candidates": people}
+
+
+def delete_sample(connection: sqlite3.Connection) -> None:
+    """Delete its jobs and its people."""
+    jobs, people = _sample_ids(connection, load_known(connection))
+    delete_candidates(connection, sorted(people))
+    delete_jobs(connection, sorted(jobs))
+
+
+def _sample_ids(connection: sqlite3.Connection, known: Known) -> tuple[set[str], set[str]]:
+    if not any(map(_is_sample_job, known.jobs)) or not read_setting(connection, "sample", ""):
+        return set(), set()
+    sample = sample_company()
+    return known.jobs.keys() & set(sample["job_id"]), known.candidates.keys() & set(sample["candidate_id"])
+
+
+def _is_sample_job(job_id: str) -> bool:
+    return job_id.startswith("demo-job-")

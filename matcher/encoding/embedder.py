@@ -15,12 +15,11 @@ from matcher.intake.records import digest
 from matcher.progress import Progress, silent
 from matcher.store.corpus import load_texts
 from matcher.store.database import Database
-from matcher.store.vectors import load_vectors, save_vectors, stored_digests
+from matcher.store.vectors import PADDING_TEXT, load_vectors, save_vectors, stored_digests
 
 TEXTS_PER_SAVE = {"cpu": 32, "cuda": 1024}
 TEXTS_PER_LOAD = 2000
 SHORT_QUEUE = 400
-PADDING_TEXT = "[PAD]"
 
 
 @dataclass(frozen=True)

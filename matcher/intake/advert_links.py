@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from matcher.intake.batch import Batch
+from matcher.intake.batch import Advert, Batch
 from matcher.intake.delivery import File
 from matcher.intake.filenames import distinct_names, is_generic, path_parts, stem_of
 from matcher.intake.known import Known
@@ -18,7 +18,8 @@ class AdvertLinks:
 
     def __init__(self, batch: Batch, known: Known) -> None:
         self._batch, self._known = batch, known
-        self._jobs = known.jobs | {key: known.jobs.get(key, {}) | job for key, job in batch.jobs.items()}
+        self._jobs = {key: {"title": job.title, "description": job.description} for key, job in known.jobs.items()}
+        self._jobs |= {key: self._jobs.get(key, {}) | job for key, job in batch.jobs.items()}
         self._by_digest = {digest: key for key, held in known.adverts.items() for _, digest in held}
         self._by_file: dict[str, list[str]] = defaultdict(list)
         self._waiting_by_title: dict[str, list[str]] = defaultdict(list)
@@ -89,7 +90,7 @@ class AdvertLinks:
         is_titled = self._jobs.get(key, {}).get("title", "") not in ("", title, self._held_title(key))
         found = {"description": file.text} if is_titled else {"title": title, "description": rest.strip()}
         self._batch.jobs[key] = found | self._batch.jobs.get(key, {})
-        self._batch.files.append(("jobs", key, file))
+        self._batch.adverts.append(Advert(key, file))
 
 
 def _first_line(text: str) -> str:

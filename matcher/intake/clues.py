@@ -6,35 +6,22 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from matcher.intake.filenames import GENERIC_WORDS, is_generic, path_parts, stem_of, telling_words, uncounted, words_of
-from matcher.intake.known import Fields
-from matcher.intake.redaction import find_emails, find_name, name_key
+from matcher.intake.delivery import File
+from matcher.intake.filenames import (
+    GENERIC_WORDS,
+    is_generic,
+    named_files,
+    path_parts,
+    stem_of,
+    telling_words,
+    uncounted,
+    words_of,
+)
+from matcher.intake.known import Person
+from matcher.intake.redaction import find_emails, name_key
 
 Parts = tuple[str, ...]
 NOBODY: frozenset[str] = frozenset()
-
-
-@dataclass(frozen=True)
-class Author:
-    """Who a CV says that it is from. Either part may be empty."""
-
-    name: frozenset[str]
-    email: str
-
-    @classmethod
-    def of(cls, text: str) -> "Author":
-        """Read a CV. Emails after the first are referees'."""
-        return cls(name_key(find_name(text)), next(iter(find_emails(text)), ""))
-
-    @classmethod
-    def in_row(cls, row: Fields) -> "Author":
-        """Say who a row's CV should be from."""
-        return cls(name_key(row.get("name", "")), row.get("email", "").casefold())
-
-    def is_named_otherwise(self, other: "Author") -> bool:
-        """Tell two people's names from two forms of one, with a middle name or, under one email, a new surname."""
-        shared, same_email = self.name & other.name, bool(self.email) and self.email == other.email
-        return shared not in (self.name, other.name) and len(shared) < (1 if same_email else 2)
 
 
 @dataclass(frozen=True)
@@ -48,30 +35,32 @@ class Clue:
 class RowIndex:
     """The people in tables, by everything that a CV may be tied by."""
 
-    def __init__(self, rows: Mapping[str, Fields], paths: Iterable[str]) -> None:
-        self.authors = {key: Author.in_row(row) for key, row in rows.items()}
+    def __init__(self, rows: Mapping[str, Person], paths: Iterable[str]) -> None:
+        self.identities = {key: row.identity for key, row in rows.items()}
         self._files_ending = Counter(ending for path in paths for ending in _endings(path))
         self._by_ending: dict[Parts, set[str]] = defaultdict(set)
         self._references: set[Parts] = set()
+        self._with_id: dict[str, set[str]] = defaultdict(set)
         self._by_email: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[frozenset[str], set[str]] = defaultdict(set)
         for key, row in rows.items():
-            cell = row.get("resume_file", "")
-            for reference in filter(None, map(path_parts, {cell, *re.split(r"[;|\n]|(?<=\.\w{3}),", cell)})):
-                self._references.add(reference)
-                for start in range(len(reference)):
-                    self._by_ending[reference[start:]].add(key)
-            if not row.get("merged_into"):
-                self._by_email[self.authors[key].email].add(key)
-                self._by_name[self.authors[key].name].add(key)
+            for reference in (reference for cell in row.file_names for reference in named_files(cell)):
+                self._references.update(_spellings(reference))
+                for ending in _endings("/".join(reference)):
+                    self._by_ending[ending].add(key)
+            for given in key, row.source_id:
+                self._with_id[given].add(key)
+            self._by_email[row.identity.email].add(key)
+            self._by_name[row.identity.name].add(key)
 
-    def clues(self, path: str, author: Author) -> Iterator[Clue]:
+    def clues(self, file: File) -> Iterator[Clue]:
         """Yield what points from a file to rows, the most telling first."""
+        path = file.path
         yield self._by_reference(path)
-        yield from self._by_id(path)
-        for email in (*find_emails(stem_of(path)), author.email):
+        yield from self._by_id(file)
+        for email in (*find_emails(stem_of(path)), file.identity.email):
             yield Clue(self.with_email(email))
-        for name in (telling_words(path), author.name, name_key(PurePosixPath(path).parent.name)):
+        for name in (telling_words(path), file.identity.name, name_key(PurePosixPath(path).parent.name)):
             yield Clue(self.with_name(name))
 
     def with_email(self, email: str) -> Set[str]:
@@ -92,21 +81,27 @@ class RowIndex:
             return Clue(self._by_ending[ending] if folders_agree else NOBODY)
         return Clue(self._by_ending[ending], stated=folders_agree)
 
-    def _by_id(self, path: str) -> Iterator[Clue]:
+    def _by_id(self, file: File) -> Iterator[Clue]:
         """Take an ID that is the file's name, or its folder's, or stands beside only a name and words like CV."""
-        if stem_of(path) in self.authors:
-            yield Clue({stem_of(path)}, stated=True)
-        stem, found = uncounted(stem_of(path)), {}
-        for key in {PurePosixPath(path).parent.name, *re.split(r"[ _]+", stem), *re.split(r"[ _.-]+", stem)}:
-            if key in self.authors:
-                rest = words_of(stem.replace(key, " ", 1)) - GENERIC_WORDS
-                if rest <= self.authors[key].name:
-                    found[key] = bool(rest) or not key.isdigit()  # the 2 of "scan_2" may be only a count
+        stem, folder = stem_of(file.path), PurePosixPath(file.path).parent.name
+        yield Clue(self._with_id.get(stem, NOBODY), stated=True)
+        stem, found = uncounted(stem), {}
+        for given in {folder, *re.split(r"[ _]+", stem), *re.split(r"[ _.-]+", stem)}:
+            rest = words_of(stem.replace(given, " ", 1)) - GENERIC_WORDS
+            for key in self._with_id.get(given, NOBODY):
+                if rest <= self.identities[key].name:
+                    found[key] = bool(rest) or not given.isdigit()  # the 2 of "scan_2" may be only a count
         yield Clue(found.keys(), stated=all(found.values()))
+        if file.is_attachment:
+            yield Clue(self._with_id.get(folder, NOBODY))
+
+
+def _spellings(parts: Parts) -> list[Parts]:
+    """Return a path with and without its extension: a CV that could not be read comes again in another format."""
+    return list(dict.fromkeys([parts, (*parts[:-1], *map(stem_of, parts[-1:]))]))
 
 
 def _endings(path: str) -> list[Parts]:
-    """Return the ways in which a table may refer to a file, the longest first, with and without its extension."""
+    """Return the ways in which a table may refer to a file, the longest first."""
     parts = path_parts(path)
-    spellings = dict.fromkeys([parts, (*parts[:-1], *map(stem_of, parts[-1:]))])
-    return [spelling[start:] for start in range(len(parts)) for spelling in spellings]
+    return [spelling[start:] for start in range(len(parts)) for spelling in _spellings(parts)]

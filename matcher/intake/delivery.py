@@ -5,21 +5,27 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.documents import Document, read_documents
+from matcher.intake.attachments import is_attachment
+from matcher.intake.documents import SUFFIXES, Document, read_documents
 from matcher.intake.grids import TABLE_SUFFIXES
+from matcher.intake.identity import Identity
 from matcher.intake.mappings import Mappings
 from matcher.intake.questions import NeedsAnswerError
+from matcher.intake.resumes import Readings
 from matcher.intake.row_stages import stage_names
 from matcher.intake.sheets import Sheet, looks_like_table, read_sheets
 from matcher.intake.sources import Problem, Source, suffix_of
 from matcher.intake.stages import Stages
 from matcher.intake.tables import Table, read_table, roles_of
 from matcher.progress import Progress
+
+CV_SUFFIXES = SUFFIXES | {".doc", ".pages", ".heic", ".wps", ".docm"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,21 @@ class File:
     def text(self) -> str:
         """What could be read of it."""
         return self.content.text if isinstance(self.content, Document) else ""
+
+    @property
+    def may_be_cv(self) -> bool:
+        """Whether it is of a format that CVs come in, even one that cannot be read."""
+        return isinstance(self.content, Document) or suffix_of(self.path) in CV_SUFFIXES
+
+    @cached_property
+    def is_attachment(self) -> bool:
+        """Whether it only comes with a CV, as a letter, a certificate or a presentation does."""
+        return not self.may_be_cv or is_attachment(self.path, self.text)
+
+    @cached_property
+    def identity(self) -> Identity:
+        """Who it says that it is from."""
+        return Identity.in_cv(self.text)
 
 
 class Spool:
@@ -78,6 +99,7 @@ class Delivery:
     sheets: list[Sheet] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    readings: Readings = field(default_factory=Readings)
 
     def contents(self, mappings: Mappings) -> Contents:
         """Read each table in Matcher's terms. One that cannot be used is listed, unless the user named it."""

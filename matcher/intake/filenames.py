@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from matcher.intake.redaction import name_key
-from matcher.intake.spelling import letters
+from matcher.intake.spelling import letters, word_lists
 
-LETTER_WORDS = {"cover", "letter", "coverletter", "motywacyjny"}
-GENERIC_WORDS = {"cv", "resume", "curriculum", "vitae", "zyciorys", "lebenslauf", "document", "dokument", "scan"}
-GENERIC_WORDS |= {"candidate", "applicant", "kandydat", "id", "my", "final", "new", "en", "eng", "pl", "file", "copy"}
-GENERIC_WORDS |= {"job", "advert", "description", "oferta", "ogloszenie", "list", *LETTER_WORDS}
+_WORDS = word_lists("attachments.toml")
+RESUME_WORDS, ATTACHMENT_WORDS = set(_WORDS["resume_words"]), set(_WORDS["attachment_words"])
+GENERIC_WORDS = {*RESUME_WORDS, *ATTACHMENT_WORDS, "vitae", "document", "dokument", "scan", "file", "copy", "list"}
+GENERIC_WORDS |= {"candidate", "applicant", "kandydat", "id", "my", "final", "new", "en", "eng", "pl"}
+GENERIC_WORDS |= {"job", "advert", "description", "oferta", "ogloszenie"}
 
 
 def path_parts(path: str) -> tuple[str, ...]:
@@ -45,10 +46,20 @@ def is_generic(path: str) -> bool:
     return words_of(uncounted(stem_of(path))) <= GENERIC_WORDS
 
 
-def is_letter(path: str) -> bool:
-    """Tell whether a file is called a cover letter, and not a CV as well."""
-    words = words_of(stem_of(path))
-    return bool(words & LETTER_WORDS) and words.isdisjoint({"cv", "resume"})
+def is_called_cv(path: str) -> bool:
+    """Tell whether a file's name says that it is a CV."""
+    return bool(words_of(stem_of(path)) & RESUME_WORDS)
+
+
+def named_files(cell: str) -> set[tuple[str, ...]]:
+    """Return the parts of each path or link that a table's cell may hold."""
+    pieces = {cell, *re.split(r"[;|\n]|(?<=\.\w{3}),", cell)}
+    return set(filter(None, map(path_parts, pieces)))
+
+
+def named_stems(cell: str) -> set[str]:
+    """Return the names of those files, with and without what may be an extension."""
+    return {name for parts in named_files(cell) for name in (parts[-1], stem_of(parts[-1]))}
 
 
 def distinct_names(paths: Sequence[str]) -> list[str]:

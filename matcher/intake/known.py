@@ -2,26 +2,63 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+from matcher.intake.identity import Identity
 
 if TYPE_CHECKING:
     from matcher.intake.documents import Document
 
-Fields = dict[str, str]
-"""What is known of one record. An empty cell says nothing, so it is left out."""
+
+@dataclass
+class Person:
+    """Who a candidate's record is, without their résumés."""
+
+    source_id: str
+    """Their ID in the user's own system. It is the record's too, unless somebody else had that first."""
+    origin: str = "file"
+    """'id' or 'row' for a table's row with or without an ID, and 'file' for a CV on its own."""
+    name: str = ""
+    email: str = ""
+    phone: str = ""
+    file_names: dict[str, str] = field(default_factory=dict)
+    """What their rows call their CVs, each with the row's date."""
+    has_resume: bool = False
+    """Whether this record has one, or any that it is merged with."""
+
+    @cached_property
+    def identity(self) -> Identity:
+        """Their name and email, for comparing."""
+        return Identity.of(self.name, self.email)
+
+
+@dataclass(frozen=True)
+class Posting:
+    """What a job's record says."""
+
+    source_id: str
+    title: str = ""
+    description: str = ""
+    is_edited: bool = False
 
 
 @dataclass(frozen=True)
 class Known:
-    """The records that are held, without their résumés.
+    """The records that are held. What only a few rows need is looked up when they do."""
 
-    A candidate's `origin` is 'id' or 'row' for a table's row with or without an ID, and 'file' for a CV on its own.
-    """
-
-    jobs: dict[str, Fields] = field(default_factory=dict)
-    candidates: dict[str, Fields] = field(default_factory=dict)
+    jobs: dict[str, Posting] = field(default_factory=dict)
+    candidates: dict[str, Person] = field(default_factory=dict)
+    merged: dict[str, str] = field(default_factory=dict)
+    """The ID that each merged-away ID goes by."""
     files: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """The path and the digest of each candidate's files, the newest last."""
     adverts: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """The same for each job."""
     document: Callable[[str], "Document | None"] = lambda digest: None
+    resumes: Callable[[str], list[str]] = lambda candidate_id: []
+    applications: Callable[[str], dict[str, str]] = lambda candidate_id: {}
+    """The jobs that a candidate applied for, each with its date."""
+    applicants: Callable[[str], list[str]] = lambda job_id: []
+    is_erased: Callable[[Person], bool] = lambda person: False
+    is_erased_file: Callable[[str], bool] = lambda digest: False

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Set
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from matcher.intake.batch import Batch
 from matcher.intake.claims import Claim, claim_all
-from matcher.intake.clues import Author
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
-from matcher.intake.filenames import is_letter
-from matcher.intake.known import Known
-from matcher.intake.loose import holders, loose_ids
+from matcher.intake.filenames import telling_words
+from matcher.intake.known import Known, Person
+from matcher.intake.loose import HeldFiles
 from matcher.intake.redaction import name_key
 from matcher.intake.sources import Problem
 
-MERGE_FIX = "If it belongs to someone in the table, merge the two, or add a column with the CV's file name."
+UNCLAIMED_FIX = "If it belongs to someone in the table, merge the two, or add a column with the CV's file name."
+MISNAMED = "The name in it is not the one in its row."
 
 
 class Owners:
@@ -22,52 +24,55 @@ class Owners:
 
     def __init__(self, batch: Batch, known: Known) -> None:
         self._batch, self._known = batch, known
-        self._rows = {key: person for key, person in known.candidates.items() if person["origin"] != "file"}
-        self._rows |= {key: known.candidates.get(key, {}) | person for key, person in batch.candidates.items()}
-        self._lacking = {key for key, row in self._rows.items() if not row.get("has_resume") and not row.get("resume")}
+        self._held = HeldFiles(known, batch.conflicts)
+        self._arriving = set(batch.candidates)
+        self._rows = {key: person for key, person in known.candidates.items() if person.origin != "file"}
+        self._rows |= {key: self._updated(key) for key in self._arriving}
+        self._lacking = {key for key, row in self._rows.items() if not row.has_resume}
         # Only news about a row can tie it to an earlier CV, or else the same export would redo an undone merge.
-        self._seeking = {key for key in self._lacking & batch.candidates.keys() if self._has_news(key)}
+        self._with_news = {key for key in self._arriving if self._has_news(key)}
+        self._merged_with_rows = {known.merged[key] for key in known.merged.keys() & self._rows.keys()}
 
-    def assign(self, cvs: list[File]) -> dict[str, list[File]]:
+    def assign(self, files: list[File], erased: Set[File]) -> dict[str, list[File]]:
         """Return each owner's files, and merge the CVs that came before their table into its rows."""
-        held_by = holders(cvs, self._known)
-        earlier = self._earlier_loose_files(set(held_by.values())) if self._seeking else {}
-        claims = claim_all([*cvs, *earlier], self._rows, self._lacking | self._batch.candidates.keys())
-        owned = self._share_out(cvs, claims, held_by)
-        loose = {file: key for key, files in owned.items() if self._stands_alone(key) for file in files}
-        for file, key in (loose | earlier).items():
-            seekers = [row for row in claims[file].keys if row in self._seeking and row not in owned]
-            if seekers and not is_letter(file.path):
-                self._merge(key, min(seekers))
-        self._flag_unclaimed(loose | {file: key for file, key in earlier.items() if claims[file].rivals}, claims)
-        self._flag_misnamed(claims)
-        return owned
-
-    def _share_out(self, cvs: list[File], claims: dict[File, Claim], held_by: dict[File, str]) -> dict[str, list[File]]:
+        holders = {file: key for file in files if (key := self._held.holder(file))}
+        earlier = self._earlier_loose_files(set(holders.values())) if self._with_news else {}
+        waiting = self._lacking | self._arriving
+        claims = claim_all([*files, *erased, *earlier], self._rows, waiting, self._known.merged)
+        owners = {file: self._owners(file, claims[file], holders.get(file)) for file in files}
+        owners |= self._of_erased(erased, claims)
+        self._give_ids(owners)
         owned: dict[str, list[File]] = defaultdict(list)
-        unowned = []
-        for file in cvs:
-            keys = self._keepers(claims[file], held_by[file]) if file in held_by else claims[file].keys
+        for file, keys in owners.items():
             for key in sorted(keys):
                 owned[key].append(file)
-            if not keys:
-                unowned.append(file)
-        for file, key in loose_ids(unowned, self._known, self._rows.keys() | owned.keys()).items():
-            owned[key].append(file)
+        loose = {file: key for key, own in owned.items() if self._stands_alone(key) for file in own}
+        for file, key in (loose | earlier).items():
+            self._merge(key, claims[file], owned.keys())
+        self._flag_unclaimed(loose | {file: key for file, key in earlier.items() if claims[file].rivals}, claims)
+        for file in (file for file in owners if claims[file].misnamed):
+            problem = Problem(file.path, MISNAMED, "Check that it is their CV, or give it to its owner.")
+            self._batch.problems += [(problem, key) for key in sorted(owners[file] & claims[file].keys)]
         return owned
 
-    def _keepers(self, claim: Claim, holder: str) -> Set[str]:
-        """A CV that is a candidate of its own stays one, so that merging it into a row can be undone."""
-        if holder in self._rows:
-            return claim.keys or {holder}
-        return {holder} if self._stands_alone(holder) else {holder} | (claim.keys & self._seeking)
-
-    def _stands_alone(self, key: str) -> bool:
-        return key not in self._rows and not self._known.candidates.get(key, {}).get("merged_into")
+    def _updated(self, key: str) -> Person:
+        applicant, held = self._batch.candidates[key], self._known.candidates.get(key)
+        held = held or Person(applicant.fields["source_id"])
+        return replace(
+            held,
+            name=applicant.fields.get("name", held.name),
+            email=applicant.fields.get("email", held.email),
+            file_names=held.file_names | applicant.file_names,
+            has_resume=held.has_resume or bool(applicant.resumes),
+        )
 
     def _has_news(self, key: str) -> bool:
-        held = self._known.candidates.get(key, {})
-        return not held or any(self._rows[key][name] != held[name] for name in ("name", "email", "resume_file"))
+        held, row = self._known.candidates.get(key), self._rows[key]
+        return not held or (held.identity, held.file_names.keys()) != (row.identity, row.file_names.keys())
+
+    def _stands_alone(self, key: str) -> bool:
+        """Tell a CV that is a candidate of its own from a person in a table."""
+        return key not in self._rows and key not in self._known.merged and key not in self._merged_with_rows
 
     def _earlier_loose_files(self, arriving_again: set[str]) -> dict[File, str]:
         return {
@@ -77,33 +82,69 @@ class Owners:
             for path, digest in held[-1:]
         }
 
-    def _merge(self, loose: str, row: str) -> None:
-        """The row's name goes to the CV only where it has more to redact than the name found there."""
-        name, found = self._rows[row].get("name", ""), self._known.candidates.get(loose, {}).get("name", "")
-        self._batch.add_candidate(loose, {} if name_key(name) <= name_key(found) else {"name": name})
-        self._batch.merges[loose] = row
+    def _owners(self, file: File, claim: Claim, holder: str | None) -> Set[str]:
+        """A CV that is a candidate of its own stays one, so that merging it into a row can be undone."""
+        if holder is None:
+            return claim.keys
+        if self._stands_alone(holder) or claim.misnamed:
+            return {holder}
+        if holder in self._rows:
+            return claim.keys & self._arriving or {holder}
+        return {holder} | (claim.keys & self._with_news & self._lacking)
+
+    def _of_erased(self, files: Set[File], claims: dict[File, Claim]) -> dict[File, Set[str]]:
+        """An erased person's file goes only to a new row that may be theirs, which is then left out with it."""
+        kept = {file: claims[file].keys - self._known.candidates.keys() for file in files if not claims[file].misnamed}
+        kept = {file: keys for file, keys in kept.items() if keys}
+        self._batch.erased_files = len(files) - len(kept)
+        return dict(kept)
+
+    def _give_ids(self, owners: dict[File, Set[str]]) -> None:
+        """Find an owner for each file that has none: first the CVs, and then what came with them."""
+        taken = self._rows.keys() | set().union(*owners.values())
+        cvs = [file for file, keys in owners.items() if not keys and not file.is_attachment]
+        owners |= {file: {key} for file, key in self._held.ids_for(cvs, taken).items()}
+        beside: dict[PurePosixPath, list[File]] = defaultdict(list)
+        for file in owners:
+            if not file.is_attachment:
+                beside[PurePosixPath(file.path).parent].append(file)
+        rest = []
+        for file in [file for file, keys in owners.items() if not keys]:
+            authors = {frozenset(owners[cv]) for cv in _cvs_of(file, beside[PurePosixPath(file.path).parent])}
+            if len(authors) == 1:
+                owners[file] = authors.pop()
+            elif isinstance(file.content, Problem) and not file.may_be_cv:
+                self._batch.problems.append((file.content, ""))
+            else:
+                rest.append(file)
+        taken |= set().union(*owners.values())
+        owners |= {file: {key} for file, key in self._held.ids_for(rest, taken).items()}
+
+    def _merge(self, loose: str, claim: Claim, with_files: Set[str]) -> None:
+        """Merge a CV into the row that claims it: by the table's own word, or as the one that the row lacks."""
+        rows = claim.keys & self._with_news
+        rows = rows if claim.stated else rows & self._lacking - with_files
+        if not rows or (claim.misnamed and loose in self._known.candidates):
+            return
+        self._batch.merges[loose] = min(rows)
+        name, found = self._rows[min(rows)].name, self._known.candidates.get(loose, Person(loose)).name
+        has_more_to_redact = not name_key(name) <= name_key(found)
+        self._batch.candidates[loose].fields |= {"name": name} if has_more_to_redact else {}
 
     def _flag_unclaimed(self, loose: dict[File, str], claims: dict[File, Claim]) -> None:
         """List the CVs left over, where the others, or a table without résumés, show that a row was expected."""
-        expected = any(claim.keys for claim in claims.values()) or any(
-            key in self._rows and "resume" not in person for key, person in self._batch.candidates.items()
-        )
+        expected = any(claim.keys for claim in claims.values())
+        expected = expected or any(not self._batch.candidates[key].resumes for key in self._arriving)
         for file, key in loose.items():
             rivals = claims[file].rivals
             if file.text and (rivals or expected) and key not in self._batch.merges:
                 reason = f"It could belong to {rivals:,} rows." if rivals else "No row of the table claims it."
-                self._flag(key, Problem(file.path, f"{reason} It became a candidate of its own.", MERGE_FIX))
+                problem = Problem(file.path, f"{reason} It became a candidate of its own.", UNCLAIMED_FIX)
+                self._batch.problems.append((problem, key))
 
-    def _flag_misnamed(self, claims: dict[File, Claim]) -> None:
-        """List the CVs that the table ties to another name, also where a row has the ID that a CV had on its own."""
-        ties = [(key, file.path) for file, claim in claims.items() if claim.misnamed for key in claim.keys]
-        for key in self._batch.candidates.keys() & self._rows.keys() & self._known.files.keys():
-            held = self._known.candidates[key]
-            if held["origin"] == "file" and Author.in_row(held).is_named_otherwise(Author.in_row(self._rows[key])):
-                ties.append((key, self._known.files[key][-1][0]))
-        for key, path in sorted(set(ties)):
-            self._flag(key, Problem(path, "The name in it is not the one in its row.", "Check that it is their CV."))
 
-    def _flag(self, key: str, problem: Problem) -> None:
-        self._batch.add_candidate(key, {})
-        self._batch.problems.append((problem, key))
+def _cvs_of(attachment: File, neighbours: list[File]) -> list[File]:
+    """Return the CVs in its folder whose author it is named after; with no name, all of a folder's."""
+    if words := telling_words(attachment.path):
+        return [cv for cv in neighbours if words <= cv.identity.name | telling_words(cv.path)]
+    return neighbours if "/" in attachment.path else []

@@ -7,9 +7,7 @@ from typing import IO
 
 import pandas as pd
 
-from matcher.encoding.embedder import PADDING_TEXT
 from matcher.errors import MatcherError
-from matcher.intake.records import digest
 from matcher.oversight.cards import model_card
 from matcher.oversight.fairness import audit
 from matcher.oversight.retention import due_for_erasure
@@ -19,10 +17,9 @@ from matcher.ranking.rankers import Rankers
 from matcher.store import backups
 from matcher.store.database import Database
 from matcher.store.dossier import dossier
-from matcher.store.erasure import erase
+from matcher.store.erasure import Erasure, erase, preview_erasure
 from matcher.store.events import load_events
-from matcher.store.people import demographics
-from matcher.store.reviews import all_reviews
+from matcher.store.people import demographics, last_activity
 from matcher.store.runs import Runs
 from matcher.store.settings import get_setting, put_setting
 
@@ -36,9 +33,18 @@ class Oversight:
 
     def erase(self, *candidate_ids: str) -> None:
         """Erase people for good, with any records that were merged into them."""
-        corpus = self._rankers().corpus
-        if people := [corpus.current_id(candidate_id) for candidate_id in candidate_ids]:
-            erase(self.database, people, digest(PADDING_TEXT))
+        if candidate_ids:
+            erase(self.database, candidate_ids)
+
+    def preview_erasure(self, *candidate_ids: str) -> Erasure:
+        """Name all that erasing them would remove."""
+        return preview_erasure(self.database, candidate_ids)
+
+    def erase_due(self, *candidate_ids: str) -> int:
+        """Erase those of some people who are still due, and return how many that was."""
+        due = set(self.due()["candidate_id"]).intersection(candidate_ids)
+        self.erase(*due)
+        return len(due)
 
     def export_person(self, candidate_id: str) -> bytes:
         """Return a ZIP of all that is held about one person."""
@@ -56,7 +62,7 @@ class Oversight:
     def due(self, months: int | None = None) -> pd.DataFrame:
         """List the people who have been kept for longer than the period."""
         corpus, months = self._rankers().corpus, self.retention_months() if months is None else months
-        return due_for_erasure(corpus, all_reviews(self.database, corpus), months, date.today())
+        return due_for_erasure(corpus, last_activity(self.database), months, date.today())
 
     def can_audit(self) -> bool:
         """Tell whether there are applications and self-reported columns."""
@@ -95,4 +101,4 @@ class Oversight:
         corpus = self._rankers().corpus
         if len(corpus.all_jobs) + len(corpus.all_candidates) and not replace:
             raise MatcherError("Restoring would replace all that this workspace holds; confirm that first.")
-        return backups.restore(self.database, backup, digest(PADDING_TEXT))
+        return backups.restore(self.database, backup)

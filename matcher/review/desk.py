@@ -1,7 +1,7 @@
 """One job as the recruiter works through it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -21,17 +21,10 @@ from matcher.review.finder import Finder
 from matcher.review.handover import Handover
 from matcher.review.learning import TARGETS, learn
 from matcher.store.corpus import Job
+from matcher.store.desks import closed_jobs, load_requirements, update_desk
 from matcher.store.events import LOGGED_PEOPLE, log_event
 from matcher.store.people import job_files
-from matcher.store.reviews import (
-    Review,
-    closed_jobs,
-    load_requirements,
-    load_reviews,
-    mark_read,
-    save_review,
-    update_desk,
-)
+from matcher.store.reviews import Review, load_reviews, save_review
 from matcher.store.settings import put_setting
 
 MAX_REQUIREMENTS, MAX_REQUIREMENT_CHARACTERS = 40, 500
@@ -42,10 +35,15 @@ WORTH_ASKING = 3
 class Desk:
     """Requirements, filters and decisions for a job. A pasted advert is not `stored`, and keeps none of them."""
 
-    rankers: Rankers
+    _rankers: Callable[[], Rankers]
     best: Choice
     job: Job
     stored: bool
+
+    @property
+    def rankers(self) -> Rankers:
+        """Those of the workspace as it stands now, however long the desk has been open."""
+        return self._rankers()
 
     def requirements(self) -> list[Requirement]:
         """Return the recruiter's own, or else those drawn from the advert."""
@@ -82,14 +80,15 @@ class Desk:
         """Return the decision and the note for each person who has been read."""
         return load_reviews(self.rankers.database, self.rankers.corpus, self.job.job_id) if self.stored else {}
 
-    def decide(self, candidate_id: str, decision: str | None = None, note: str | None = None) -> Review:
-        """Set a decision ('' for none), a note or both, and return what they were, which undoes this."""
+    def decide(
+        self, candidate_id: str, decision: str | None = None, note: str | None = None, *, seen_note: str | None = None
+    ) -> Review:
+        """Set a decision ('' for none), a note or both, and return what they were, which undoes this.
+
+        Given the `seen_note` that was edited, whatever another tab has written since is kept too.
+        """
         self._check_stored()
-        candidate_id = self.rankers.corpus.current_id(candidate_id)
-        before = self.reviews().get(candidate_id, ("", ""))
-        review = before[0] if decision is None else decision, before[1] if note is None else note
-        save_review(self.rankers.database, self.job.job_id, candidate_id, before, review)
-        return before
+        return save_review(self.rankers.database, self.job.job_id, candidate_id, decision, note, seen_note)
 
     def shortlist_undecided(self, candidate_ids: Sequence[str]) -> int:
         """Shortlist those of some people who have no decision yet, and return how many that was."""
@@ -101,8 +100,7 @@ class Desk:
 
     def mark_read(self, candidate_id: str) -> None:
         """Note that a résumé has been opened."""
-        self._check_stored()
-        mark_read(self.rankers.database, self.job.job_id, self.rankers.corpus.current_id(candidate_id))
+        self.decide(candidate_id)
 
     def mark_seen(self) -> None:
         """Note that the job has been opened, so that its applicants are no longer new."""
@@ -116,12 +114,21 @@ class Desk:
         """Close the job, or open it again. Nothing is deleted."""
         self._update(closed=closed)
 
+    def current(self, shortlist: pd.DataFrame) -> pd.DataFrame:
+        """Return a list without those who have gone since it was ranked, and with a merged person only once."""
+        corpus = self.rankers.corpus
+        people = [corpus.merged.get(key, key) for key in shortlist["candidate_id"].tolist()]
+        rows = corpus.candidates.index.get_indexer(pd.Index(people, dtype=object))
+        present = shortlist.assign(candidate_id=pd.Series(people, shortlist.index, dtype=object))[rows >= 0]
+        present["name"] = corpus.candidates["name"].to_numpy()[rows[rows >= 0]]
+        return present.drop_duplicates("candidate_id")
+
     def rerank(self, shortlist: pd.DataFrame, progress: Progress = silent) -> pd.DataFrame:
         """Reorder the unread by the decisions so far. Everyone who has been read keeps their place.
 
         The column `teaches` marks the few whose review would tell the most.
         """
-        made = self.reviews()
+        made, shortlist = self.reviews(), self.current(shortlist)
         decisions = {key: TARGETS[decision] for key, (decision, _) in made.items() if decision}
         rankers = self._covering([*shortlist["candidate_id"], *decisions], progress)
         index, blend = rankers.corpus.candidates.index, rankers.best(self.best)
@@ -147,7 +154,8 @@ class Desk:
         """Return a list with its decisions as 'csv' or 'xlsx', or an 'html' report on the shortlisted."""
         database, corpus = self.rankers.database, self.rankers.corpus
         unread = corpus.unread(self.job.job_id) if self.stored and shortlist["applied"].any() else []
-        return Handover(database, corpus, self.job, self.finder(), blind).write(shortlist, self.reviews(), unread, form)
+        handover = Handover(database, corpus, self.job, self.finder(), blind)
+        return handover.write(self.current(shortlist), self.reviews(), unread, form)
 
     def waiting_for(self, unembedded: set[str], pool: str) -> bool:
         """Tell whether a pool cannot be ranked until more is embedded, and have the applicants embedded first."""

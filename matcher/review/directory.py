@@ -1,6 +1,7 @@
 """The people in the database: who they are, who is like them, and what else would suit them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +13,11 @@ from matcher.progress import Progress, silent
 from matcher.ranking.choices import choose, encoding_of
 from matcher.ranking.dense import HeadVectors
 from matcher.ranking.rankers import Rankers
-from matcher.store import merging
+from matcher.store import duplicates, merges
+from matcher.store.desks import closed_jobs
+from matcher.store.file_owners import give_file
 from matcher.store.people import Candidate, kept_columns, load_candidate, load_original
-from matcher.store.reviews import all_reviews, closed_jobs
+from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run
 
 
@@ -22,8 +25,13 @@ from matcher.store.runs import Run
 class Directory:
     """Suggestions leave out anyone who has refused consent to other jobs; looking someone up never does."""
 
-    rankers: Rankers
+    _rankers: Callable[[], Rankers]
     finished: list[Run]
+
+    @property
+    def rankers(self) -> Rankers:
+        """Those of the workspace as it stands now."""
+        return self._rankers()
 
     def get(self, candidate_id: str) -> Candidate:
         """Return one person, with the résumé as imported and as the rankers read it."""
@@ -91,8 +99,8 @@ class Directory:
         )
 
     def duplicates(self) -> pd.DataFrame:
-        """List the pairs who share an email or a CV."""
-        return merging.likely_duplicates(self.rankers.database, self.rankers.corpus)
+        """List the pairs who share a CV, an email or a phone, and the namesakes whom no ID tells apart."""
+        return duplicates.likely_duplicates(self.rankers.database)
 
     def twins(self, candidate_ids: list[str]) -> list[str]:
         """Return the likely duplicates of some people."""
@@ -101,15 +109,19 @@ class Directory:
 
     def merge(self, kept: str, other: str) -> None:
         """Treat two records as one person, who goes by the first ID."""
-        merging.merge(self.rankers.database, self.rankers.corpus, kept, other)
+        merges.merge(self.rankers.database, kept, other)
 
     def unmerge(self, other: str) -> None:
         """Undo a merge, given the ID that was merged away."""
-        merging.unmerge(self.rankers.database, self.rankers.corpus, other)
+        merges.unmerge(self.rankers.database, other)
 
     def keep_apart(self, candidate_id: str, other: str) -> None:
         """Stop offering two people as duplicates."""
-        merging.keep_apart(self.rankers.database, candidate_id, other)
+        duplicates.keep_apart(self.rankers.database, candidate_id, other)
+
+    def give_file(self, holder: str, path: str, owner: str) -> None:
+        """Give one of a candidate's files to the person whose it is."""
+        give_file(self.rankers.database, holder, path, owner)
 
     def _row(self, candidate_id: str) -> int:
         """Return a person's row among those with a résumé, or -1."""

@@ -51,7 +51,6 @@ class Handover:
         if form not in FORMATS:
             raise MatcherError(f"A list can be saved as {', '.join(FORMATS)}, not as '{form}'.")
         table = shortlist[COLUMNS].astype(object)
-        table = table[table["candidate_id"].isin(self.corpus.candidates.index)]  # some may have been erased since
         chosen = [key for key, (decision, _) in reviews.items() if decision == "shortlist"]
         table = self._with(self._with(table, [] if form == "html" else unread, UNREAD), chosen, ELSEWHERE)
         decided = [reviews.get(key, ("", "")) for key in table["candidate_id"]]

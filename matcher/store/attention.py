@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from matcher.intake.linking import INVISIBLE_TEXT
+from matcher.intake.owners import UNCLAIMED_FIX
 from matcher.outcomes import MEANINGS, PENDING
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
@@ -49,15 +50,16 @@ def needing_attention(database: Database, corpus: Corpus) -> pd.DataFrame:
     with database.transaction() as connection:
         problems = _open_problems(connection, corpus, unread)
         unexplained = listed(set(unread) - set(problems["candidate_id"]))
-        query = (
-            f"SELECT candidate_id, resume_file, resume != '' FROM candidates WHERE candidate_id IN {LISTED} ORDER BY 1"
-        )
-        rows = [
-            ("", key, path, *_why_unread(path, cell)) for key, path, cell in connection.execute(query, [unexplained])
-        ]
+        query = f"""SELECT candidate_id, coalesce((SELECT min(key) FROM json_each(file_names)), ''),
+            candidate_id IN (SELECT candidate_id FROM resumes) FROM candidates WHERE candidate_id IN {LISTED} ORDER BY 1"""
+        found = connection.execute(query, [unexplained])
+        rows = [("", key, path, *_why_unread(path, has_resume)) for key, path, has_resume in found]
     for job_id in corpus.all_jobs.index.difference(corpus.jobs.index):
         rows.append((job_id, "", "", "The job has no title or description.", "Import its advert, or edit the job."))
-    return pd.concat([problems, pd.DataFrame(rows, columns=COLUMNS, dtype=object)], ignore_index=True)
+    listing = pd.concat([problems, pd.DataFrame(rows, columns=COLUMNS, dtype=object)], ignore_index=True)
+    names = corpus.all_candidates["name"].reindex(listing["candidate_id"], fill_value="")
+    listing.insert(2, "name", names.tolist())
+    return listing
 
 
 def dismiss_problems(database: Database) -> None:
@@ -70,6 +72,7 @@ def _open_problems(connection: sqlite3.Connection, corpus: Corpus, unread: list[
     """A merge settles a file's problems, but for invisible text. Whatever explains an unread person stays listed."""
     problems = frame(connection, "SELECT '' AS job_id, * FROM problems ORDER BY path")
     is_merged = problems["candidate_id"].isin(list(corpus.merged)) & (problems["reason"] != INVISIBLE_TEXT)
+    is_merged |= problems["candidate_id"].isin(list(corpus.merged.values())) & (problems["fix"] == UNCLAIMED_FIX)
     problems["candidate_id"] = problems["candidate_id"].map(lambda key: corpus.merged.get(key, key))
     is_open = problems["candidate_id"].isin(unread) | ~(is_merged | problems["dismissed"].astype(bool))
     return problems.loc[is_open, COLUMNS]

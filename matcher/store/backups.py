@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import IO
 
 from matcher.errors import MatcherError
+from matcher.store.carrying_over import carry_over
 from matcher.store.database import Database
-from matcher.store.erasure import STAGED_RUNS, STAGING, UNFINISHED, erase, finish_erasure, hide_telling_ids
-from matcher.store.events import append_event, continue_log, log_event
+from matcher.store.events import log_event
 from matcher.store.files import private, writing
 from matcher.store.queries import listed
 from matcher.store.runs import RUN_NAME, Runs
 from matcher.store.schema import MIGRATIONS
-from matcher.store.settings import get_setting, increment, put_setting
-from matcher.store.tombstones import Tombstones
+from matcher.store.settings import get_setting, put_setting
+from matcher.store.wiping import STAGED_RUNS, STAGING, finish_wiping
 
 _RUN_FILE = re.compile(rf"models/{RUN_NAME}/\w+\.(?:json|jsonl|safetensors)")
 _NO_BACKUP = "That file is damaged, or is not a Matcher backup; nothing was changed."
@@ -41,7 +41,7 @@ def back_up(database: Database, target: IO[bytes]) -> None:
                     archive.writestr(name, path.read_bytes())
 
 
-def restore(database: Database, backup: IO[bytes], spared_digest: str) -> int:
+def restore(database: Database, backup: IO[bytes]) -> int:
     """Put a backup in the place of the workspace, and return how many records in it were left out as erased.
 
     All is prepared on a copy. The database is then replaced in one step, and the runs follow it even after a crash.
@@ -50,20 +50,18 @@ def restore(database: Database, backup: IO[bytes], spared_digest: str) -> int:
         if any(run.state in ("waiting", "training") for run in Runs(database).all()):
             raise MatcherError("A training is under way; stop it before restoring a backup.")
         restored = _unpack(backup, staging)
-        if erased := _carry_over(database, restored):
-            erase(restored, erased, spared_digest)
+        left_out = carry_over(database, restored)
         put_setting(restored, STAGED_RUNS, listed(folder.name for folder in staging.glob("models/*")))
-        put_setting(restored, UNFINISHED, "1")
         with restored.transaction() as source:
             database.overwrite_with(source)
-    finish_erasure(database)
-    return len(erased)
+    finish_wiping(database)
+    return left_out
 
 
 @contextmanager
 def _staging(database: Database) -> Iterator[Path]:
     """Yield an empty folder inside the workspace, where an erasure will find whatever a crash leaves."""
-    finish_erasure(database)
+    finish_wiping(database)
     folder = database.path.with_name(STAGING)
     with database.locks.named("import"):
         shutil.rmtree(folder, ignore_errors=True)
@@ -94,29 +92,3 @@ def _unpack(backup: IO[bytes], staging: Path) -> Database:
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, sqlite3.DatabaseError) as error:
         raise MatcherError(_NO_BACKUP) from error
     return Database(staging)  # migrates one from an older version
-
-
-def _carry_over(database: Database, restored: Database) -> list[str]:
-    """Give a backup the workspace's erasures, log and counters, and return who in it has since been erased."""
-    with database.transaction() as present, restored.transaction(write=True) as past:
-        past.executemany("INSERT OR IGNORE INTO erased VALUES (?)", present.execute("SELECT fingerprint FROM erased"))
-        # A revision or a run's number must never stand for two things.
-        past.executemany(
-            "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = max(value + 0, excluded.value + 0)",
-            present.execute("SELECT * FROM settings WHERE name IN ('revision', 'trainings')"),
-        )
-        increment(past, "revision")
-        past.execute("DELETE FROM tasks")
-        query = "SELECT candidate_id, name, origin, merged_into FROM candidates"
-        held, returning = ({row[0]: row for row in side.execute(query)} for side in (present, past))
-        if continue_log(past, present):
-            hide_telling_ids(past, [person for key, person in held.items() if key not in returning])
-        append_event(past, "restore")
-        tombstones = Tombstones(past)
-        files = "SELECT digest FROM files WHERE kind = 'candidates' AND owner = ?"
-        return [
-            key
-            for person in past.execute("SELECT * FROM candidates")
-            if (key := person["candidate_id"]) not in held
-            and tombstones.cover(dict(person), (row[0] for row in past.execute(files, [key])))
-        ]

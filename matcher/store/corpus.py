@@ -11,9 +11,12 @@ import pandas as pd
 from matcher.arrays import Flags, Ints
 from matcher.errors import MatcherError
 from matcher.outcomes import GAINS, PENDING
+from matcher.store.consents import load_consents
 from matcher.store.database import Database
+from matcher.store.merges import Merges
 from matcher.store.queries import LISTED, frame, listed
-from matcher.store.settings import get_setting
+from matcher.store.resumes import ranked_versions
+from matcher.store.settings import read_revision
 
 PAIR = ["job_id", "candidate_id"]
 """The columns that name one application."""
@@ -130,22 +133,29 @@ class Corpus:
 
 def current_revision(database: Database) -> int:
     """Return a number that grows with every change to the records."""
-    return int(get_setting(database, "revision", "0"))
+    with database.transaction() as connection:
+        return read_revision(connection)
 
 
 def load_corpus(database: Database) -> Corpus:
     """Read all records."""
-    revision = current_revision(database)
     with database.transaction() as connection:
+        revision, merged = read_revision(connection), Merges(connection).current_ids()
         jobs = frame(connection, "SELECT job_id, title, text, digest, language FROM jobs ORDER BY 1")
-        columns = "candidate_id, name, digest, language, email, consent, added_on, merged_into"
-        people = frame(connection, f"SELECT {columns} FROM candidates ORDER BY 1").set_index("candidate_id")
+        people = frame(connection, "SELECT candidate_id, name, email, phone FROM candidates ORDER BY 1")
         columns = "job_id, candidate_id, outcome, applied_on, is_test, revision"
         applications = frame(connection, f"SELECT {columns} FROM applications ORDER BY 1, 2")
-    into = dict(zip(people.index.tolist(), people.pop("merged_into").tolist(), strict=True))
-    merged = {key: _last_of(key, into) for key, other in into.items() if other}
+        resumes, consents = ranked_versions(connection, merged), load_consents(connection, merged)
+    people = people.set_index("candidate_id")
     if merged:
         people, applications = _merge_people(people, merged), _merge_applications(applications, merged)
+    keys = people.index.tolist()
+    columns_of_person = {
+        "digest": [resumes[key].digest if key in resumes else "" for key in keys],
+        "language": [resumes[key].language if key in resumes else "" for key in keys],
+        "consent": [consents.get(key, "") for key in keys],
+    }
+    people = people.join(pd.DataFrame(columns_of_person, people.index, dtype=object))
     return Corpus(revision, jobs.set_index("job_id"), people, applications.astype({"is_test": bool}), merged)
 
 
@@ -155,17 +165,10 @@ def load_texts(database: Database, digests: Iterable[str]) -> dict[str, str]:
         return dict(connection.execute(f"SELECT digest, text FROM texts WHERE digest IN {LISTED}", [listed(digests)]))
 
 
-def _last_of(candidate_id: str, into: dict[str, str]) -> str:
-    while into[candidate_id]:
-        candidate_id = into[candidate_id]
-    return candidate_id
-
-
 def _merge_people(people: pd.DataFrame, merged: dict[str, str]) -> pd.DataFrame:
     """Fill in what a kept record lacks from those that were merged into it."""
-    known = people.assign(digest=people["digest"].where(people["language"] != "", ""))
-    others = known.loc[list(merged)].set_axis(list(merged.values()))
-    kept = known.drop(index=list(merged))
+    others = people.loc[list(merged)].set_axis(list(merged.values()))
+    kept = people.drop(index=list(merged))
     lent = others.where(others != "").groupby(level=0).first().reindex(kept.index).fillna("")
     return kept.where(kept != "", lent).astype(object)
 

@@ -15,16 +15,16 @@ from matcher.store.people import load_candidate, load_original
 from matcher.store.queries import LISTED, listed
 from matcher.store.runs import Runs
 
-_JSON_COLUMNS = ("kept", "demographics")
+_JSON_COLUMNS = ("kept", "demographics", "file_names", "files")
 
 
 def dossier(database: Database, corpus: Corpus, candidate_id: str) -> bytes:
-    """Return their records, applications, reviews, log entries and original files."""
+    """Return their records, résumés, consents, applications, reviews, log entries and original files."""
     ids = corpus.all_ids(candidate_id)
     log_event(database, "export", people=ids[:1], what="personal data")
     held: dict[str, list[Any]] = {}
     with database.transaction() as connection:
-        for table in ("candidates", "applications", "reviews", "problems"):
+        for table in ("candidates", "resumes", "consents", "applications", "reviews", "problems"):
             rows = connection.execute(f"SELECT * FROM {table} WHERE candidate_id IN {LISTED}", [listed(ids)])
             held[table] = [
                 {name: json.loads(cell) if name in _JSON_COLUMNS else cell for name, cell in dict(row).items()}

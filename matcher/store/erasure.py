@@ -1,114 +1,105 @@
-"""Erase people, down to the bytes on disk."""
+"""Erase people: their records, and whatever else in the workspace is theirs or names them."""
 
-import json
-import re
-import shutil
 import sqlite3
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import islice
 
-from filelock import Timeout
-
-from matcher.errors import MatcherError
-from matcher.intake.redaction import name_key
+from matcher.intake.records import readable
+from matcher.store.changes import apply, changes_to, held_row
 from matcher.store.database import Database
 from matcher.store.events import append_event
+from matcher.store.mentions import Mentions
+from matcher.store.merges import Merges
 from matcher.store.queries import LISTED, listed
-from matcher.store.runs import Runs
-from matcher.store.settings import get_setting, increment, put_setting
-from matcher.store.tombstones import Tombstones
+from matcher.store.removal import delete_candidates, delete_jobs, removing
+from matcher.store.tombstones import add_tombstone, file_fingerprint, load_traits
 
-UNFINISHED = "erasure_unfinished"
-STAGING = "restoring"
-"""The folder in which a backup is packed or unpacked."""
-STAGED_RUNS = "staged_runs"
-"""The setting that lists a restored backup's runs until they are in their place."""
-
-_WITH_MERGED = f"""
-    WITH RECURSIVE person (id) AS (
-        SELECT * FROM {LISTED} UNION
-        SELECT iif(candidate_id = id, merged_into, candidate_id) FROM merged, person
-        WHERE id IN (candidate_id, merged_into)
-    ), merged AS MATERIALIZED (SELECT candidate_id, merged_into FROM candidates WHERE merged_into != '')
-    SELECT * FROM candidates WHERE candidate_id IN person"""
+MAX_NAMED = 20
 
 
-def erase(database: Database, candidate_ids: list[str], spared_digest: str) -> None:
-    """Delete people and their merged records in one transaction, and then every trace of them.
+@dataclass(frozen=True)
+class Erasure:
+    """What goes with some people. Each is an ID with its name or title."""
 
-    The vectors of `spared_digest`, which is nobody's text, are kept.
-    """
-    with database.locks.named("import"), database.transaction(write=True) as connection:
-        people = connection.execute(_WITH_MERGED, [listed(candidate_ids)]).fetchall()
-        append_event(connection, "erasure", people=[person["candidate_id"] for person in people])
-        hide_telling_ids(connection, people)
-        _delete_problems(connection, people)
-        tombstones = Tombstones(connection)
-        for person in people:
-            _delete(connection, person, tombstones)
-        connection.execute("DELETE FROM originals WHERE digest NOT IN (SELECT digest FROM files)")
-        # Whatever no held text accounts for goes, and so the vectors of a person's earlier résumés go too.
-        for cache in ("vectors", "terms"):
-            held = "SELECT digest FROM texts UNION SELECT ?"
-            unheld = f"SELECT rowid FROM {cache} WHERE digest NOT IN ({held})"  # reads the index, not the large rows
-            connection.execute(f"DELETE FROM {cache} WHERE rowid IN ({unheld})", [spared_digest])
-        connection.execute("DELETE FROM projections")
-        increment(connection, "revision")
-        increment(connection, UNFINISHED)
-    finish_erasure(database)
+    people: dict[str, str]
+    other_records: dict[str, str]
+    """Those merged into them, and their letters and references that became candidates of their own."""
+    adverts: dict[str, str]
+    """The jobs whose advert is one of their CVs."""
+
+    def describe(self) -> str:
+        """Name them all in one phrase."""
+        phrase = _named(self.people)
+        phrase += f", with their other records {_named(self.other_records)}" if self.other_records else ""
+        return phrase + (f", and their CV as the advert of {_named(self.adverts)}" if self.adverts else "")
 
 
-def finish_erasure(database: Database) -> None:
-    """Clear what an erasure or a restore left outside the tables. If this is cut short, the next start repeats it."""
-    runs, staging = Runs(database), database.path.with_name(STAGING)
-    if staging.exists():  # unless it is in use, a crash left it, and an old backup in it may hold someone erased
-        with suppress(Timeout, OSError), database.locks.named("import", timeout=0):
-            if not get_setting(database, STAGED_RUNS, ""):
-                shutil.rmtree(staging)
-    if get_setting(database, UNFINISHED, "0") == "0":
+def preview_erasure(database: Database, candidate_ids: Collection[str]) -> Erasure:
+    """Say what erasing would remove."""
+    with database.transaction() as connection:
+        people = _records_by_person(connection, candidate_ids)
+        mentions = Mentions(connection, people)
+        records = [*(key for own in people.values() for key in own), *mentions.stray_records()]
+        query = f"SELECT candidate_id, name FROM candidates WHERE candidate_id IN {LISTED}"
+        names = dict(connection.execute(query, [listed(records)]))
+        query = f"SELECT job_id, title FROM jobs WHERE job_id IN {LISTED}"
+        adverts = dict(connection.execute(query, [listed(mentions.adverts())]))
+    named = {key: next(filter(None, (names[each] for each in own)), "") for key, own in people.items()}
+    return Erasure(named, {key: name for key, name in names.items() if key not in people}, adverts)
+
+
+def erase(database: Database, candidate_ids: Collection[str]) -> None:
+    """Delete people and their merged records in one transaction, and then every trace of them."""
+    with removing(database) as connection:
+        people = _records_by_person(connection, candidate_ids)
+        append_event(connection, "erasure", people=[key for own in people.values() for key in own])
+        for fingerprints in erase_records(connection, people):
+            add_tombstone(connection, fingerprints)
+
+
+def erase_records(connection: sqlite3.Connection, people: dict[str, list[str]]) -> list[set[str]]:
+    """Delete some people's records and the mentions of them, and return each person's fingerprints."""
+    mentions = Mentions(connection, people)
+    owners = {key: person for person, own in people.items() for key in own} | mentions.stray_records()
+    fingerprints: dict[str, set[str]] = defaultdict(set)
+    for key, person in owners.items():
+        if traits := load_traits(connection, key):
+            fingerprints[person] |= traits.fingerprints()
+    for job_id, person in mentions.adverts().items():
+        files = connection.execute("SELECT digest FROM files WHERE kind = 'jobs' AND owner = ?", [job_id])
+        fingerprints[person] |= {file_fingerprint(row[0]) for row in files}
+        _remove_advert(connection, job_id, mentions)
+    connection.execute(f"DELETE FROM problems WHERE rowid IN {LISTED}", [listed(mentions.problems())])
+    connection.execute("DELETE FROM journal WHERE changed = 'problems' AND before != 'null'")  # old paths may name them
+    delete_candidates(connection, list(owners))
+    return list(fingerprints.values())
+
+
+def _records_by_person(connection: sqlite3.Connection, candidate_ids: Collection[str]) -> dict[str, list[str]]:
+    merges = Merges(connection)
+    people = defaultdict(list)
+    for key in merges.records_of(map(merges.existing, candidate_ids)):
+        people[merges.current_id(key)].append(key)
+    return dict(people)
+
+
+def _remove_advert(connection: sqlite3.Connection, job_id: str, mentions: Mentions) -> None:
+    """Delete the job that a CV became. A real job that was given the CV as its advert only loses that."""
+    query = "SELECT 1 FROM applications WHERE job_id = ?1 UNION SELECT 1 FROM reviews WHERE job_id = ?1"
+    if mentions.named_in(job_id) or not connection.execute(query, [job_id]).fetchone():
+        connection.execute("UPDATE events SET job_id = '' WHERE job_id = ?", [job_id])
+        delete_jobs(connection, [job_id])
         return
-    try:
-        with database.locks.named("import"):
-            if staged := get_setting(database, STAGED_RUNS, ""):
-                runs.replace_with(staging / runs.folder.name, json.loads(staged))
-                put_setting(database, STAGED_RUNS, "")
-            with database.transaction() as connection:
-                held = {row[0] for row in connection.execute("SELECT candidate_id FROM candidates")}
-            runs.forget_all_but(held)
-            shutil.rmtree(staging, ignore_errors=True)
-            database.compact()
-            put_setting(database, UNFINISHED, "0")
-    except MatcherError as error:
-        raise MatcherError(f"Deleted records have yet to be wiped from the disk. {error}") from error
+    job = held_row(connection, "jobs", job_id=job_id)
+    title = "" if mentions.named_in(job["title"]) else job["title"]
+    for change in changes_to("jobs", job, job | {"title": title, "description": ""} | readable(title)):
+        apply(connection, change)
+    connection.execute("DELETE FROM files WHERE kind = 'jobs' AND owner = ?", [job_id])
+    connection.execute("DELETE FROM journal WHERE job_id = ? AND changed != 'applications'", [job_id])
 
 
-def hide_telling_ids(connection: sqlite3.Connection, people: list[sqlite3.Row]) -> None:
-    """Take those IDs out of the log that could name somebody: a file's name, an email, or part of a name."""
-    names: dict[str, frozenset[str]] = {}
-    for person in people:  # a merged record may lack the name that its ID spells
-        for key in filter(None, (person["candidate_id"], person["merged_into"])):
-            names[key] = names.get(key, frozenset()) | name_key(person["name"])
-    for person in people:
-        key = person["candidate_id"]
-        name = names[key] | names.get(person["merged_into"], frozenset())
-        spelled = " ".join([key.casefold(), *name_key(key)])
-        if person["origin"] == "file" or "@" in key or any(part in spelled for part in name):
-            connection.execute("UPDATE numbers SET candidate_id = NULL WHERE candidate_id = ?", [key])
-
-
-def _delete_problems(connection: sqlite3.Connection, people: list[sqlite3.Row]) -> None:
-    """Delete theirs, and those of ownerless files that are named after them."""
-    for person in people:
-        connection.execute("DELETE FROM problems WHERE candidate_id = ?", [person["candidate_id"]])
-    names = {name for person in people if (name := name_key(person["name"]))}
-    emails = {person["email"].casefold() for person in people if person["email"]}
-    for rowid, path in connection.execute("SELECT rowid, path FROM problems WHERE candidate_id = ''").fetchall():
-        words = name_key(re.sub(r"[\W\d_]+", " ", path)) | name_key(path)
-        if any(name <= words for name in names) or any(email in path.casefold() for email in emails):
-            connection.execute("DELETE FROM problems WHERE rowid = ?", [rowid])
-
-
-def _delete(connection: sqlite3.Connection, person: sqlite3.Row, tombstones: Tombstones) -> None:
-    key = person["candidate_id"]
-    files = connection.execute("DELETE FROM files WHERE kind = 'candidates' AND owner = ? RETURNING digest", [key])
-    tombstones.add(dict(person), [row[0] for row in files.fetchall()])
-    connection.execute("DELETE FROM candidates WHERE candidate_id = ?", [key])
+def _named(records: dict[str, str]) -> str:
+    shown = [f"{name} ({key})" if name else key for key, name in islice(records.items(), MAX_NAMED)]
+    return ", ".join(shown) + (f" and {len(records) - MAX_NAMED:,} more" if len(records) > MAX_NAMED else "")

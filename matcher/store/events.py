@@ -41,10 +41,17 @@ def log_event(database: Database, kind: str, job_id: str = "", people: Iterable[
         append_event(connection, kind, job_id, people, **details)
 
 
+def hide_ids(connection: sqlite3.Connection, candidate_ids: Iterable[str]) -> None:
+    """Take some IDs out of the log. Their entries stay, under a number."""
+    query = f"UPDATE numbers SET candidate_id = NULL WHERE candidate_id IN {LISTED}"
+    connection.execute(query, [listed(candidate_ids)])
+
+
 def continue_log(earlier: sqlite3.Connection, later: sqlite3.Connection) -> bool:
     """Add the later events to an earlier copy of the same log, and tell whether it was the same."""
-    last = earlier.execute("SELECT * FROM events ORDER BY event_id DESC LIMIT 1").fetchone()
-    if not last or last != later.execute("SELECT * FROM events WHERE event_id = ?", [last[0]]).fetchone():
+    query = "SELECT event_id, at, kind, people, details FROM events"
+    last = earlier.execute(f"{query} ORDER BY event_id DESC LIMIT 1").fetchone()
+    if not last or last != later.execute(f"{query} WHERE event_id = ?", [last[0]]).fetchone():
         return False
     events = later.execute("SELECT * FROM events WHERE event_id > ?", [last[0]])
     earlier.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", events)

@@ -3,44 +3,52 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Container
-from dataclasses import asdict
-from functools import partial
 
 from matcher.intake.documents import Document
-from matcher.intake.known import Known
+from matcher.intake.known import Known, Person, Posting
 from matcher.intake.mappings import Mappings
 from matcher.store.database import Database
-from matcher.store.settings import get_setting, put_setting
+from matcher.store.merges import Merges
+from matcher.store.settings import get_setting
+from matcher.store.tombstones import Traits, file_fingerprint, load_fingerprints
 
 
-def load_known(database: Database) -> Known:
-    """Read what is needed to tell new records from held ones."""
-    columns = "candidate_id, name, email, origin, merged_into, resume_file, language AS has_resume"
-    with database.transaction() as connection:
-        jobs = {row[0]: dict(row) for row in connection.execute("SELECT job_id, title, description FROM jobs")}
-        people = {row[0]: dict(row) for row in connection.execute(f"SELECT {columns} FROM candidates")}
-        for key in read_through_merges(connection) & people.keys():
-            people[key]["has_resume"] = "yes"
-        files, adverts = _files(connection, "candidates", people), _files(connection, "jobs", jobs)
-    return Known(jobs, people, files, adverts, partial(read_before, database))
+def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Known:
+    """Read what is needed to tell new records from held ones. It is good for as long as the transaction lasts."""
 
+    def column(query: str, key: str) -> list[str]:
+        return [row[0] for row in connection.execute(query, [key])]
 
-def read_through_merges(connection: sqlite3.Connection) -> set[str]:
-    """Return the people into whom a record with a résumé has been merged, directly or not."""
-    query = """WITH RECURSIVE kept (id) AS (
-            SELECT merged_into FROM candidates WHERE merged_into != '' AND language != ''
-            UNION SELECT merged_into FROM candidates JOIN kept ON candidate_id = id WHERE merged_into != ''
-        ) SELECT id FROM kept"""
-    return {row[0] for row in connection.execute(query)}
+    def is_erased_file(digest: str) -> bool:
+        # A form letter is nobody's in particular while somebody else has it.
+        return file_fingerprint(digest) in erased and not column("SELECT 1 FROM files WHERE digest = ?", digest)
+
+    erased = load_fingerprints(connection) if with_erased else set()
+    merged = Merges(connection).current_ids()
+    jobs = connection.execute("SELECT job_id, source_id, title, description, edited != '' FROM jobs")
+    return Known(
+        jobs={key: Posting(source_id or key, *rest) for key, source_id, *rest in jobs},
+        candidates=_people(connection, merged),
+        merged=merged,
+        files=_files(connection, "candidates"),
+        adverts=_files(connection, "jobs"),
+        document=lambda digest: _document(connection, digest),
+        resumes=lambda key: column(
+            "SELECT resume FROM resumes WHERE candidate_id = ? ORDER BY is_attachment DESC, resume_id", key
+        ),
+        applications=lambda key: dict(
+            connection.execute("SELECT job_id, applied_on FROM applications WHERE candidate_id = ?", [key])
+        ),
+        applicants=lambda job_id: column("SELECT candidate_id FROM applications WHERE job_id = ?", job_id),
+        is_erased=lambda person: bool(Traits(person).matches(erased)),
+        is_erased_file=is_erased_file,
+    )
 
 
 def read_before(database: Database, digest: str) -> Document | None:
     """Return the text of a file that has been imported already."""
-    query = "SELECT text, hidden, scanned FROM originals WHERE digest = ? AND text != ''"
     with database.transaction() as connection:
-        row = connection.execute(query, [digest]).fetchone()
-    return Document(row["text"], row["hidden"], bool(row["scanned"])) if row else None
+        return _document(connection, digest)
 
 
 def load_mappings(database: Database) -> Mappings:
@@ -48,15 +56,25 @@ def load_mappings(database: Database) -> Mappings:
     return Mappings(**json.loads(get_setting(database, "mappings", "{}")))
 
 
-def save_mappings(database: Database, mappings: Mappings) -> None:
-    """Remember corrections for the next export."""
-    put_setting(database, "mappings", json.dumps(asdict(mappings)))
+def _document(connection: sqlite3.Connection, digest: str) -> Document | None:
+    query = "SELECT text, hidden, scanned FROM originals WHERE digest = ? AND text != ''"
+    row = connection.execute(query, [digest]).fetchone()
+    return Document(row["text"], row["hidden"], bool(row["scanned"])) if row else None
 
 
-def _files(connection: sqlite3.Connection, kind: str, owners: Container[str]) -> dict[str, list[tuple[str, str]]]:
+def _people(connection: sqlite3.Connection, merged: dict[str, str]) -> dict[str, Person]:
+    query = "SELECT candidate_id FROM resumes WHERE language != '' AND NOT is_attachment"
+    with_resume = {merged.get(key, key) for (key,) in connection.execute(query)}
+    query = "SELECT candidate_id, source_id, origin, name, email, phone, file_names FROM candidates"
+    return {
+        key: Person(source_id, origin, name, email, phone, json.loads(file_names), merged.get(key, key) in with_resume)
+        for key, source_id, origin, name, email, phone, file_names in connection.execute(query)
+    }
+
+
+def _files(connection: sqlite3.Connection, kind: str) -> dict[str, list[tuple[str, str]]]:
     files = defaultdict(list)
     query = "SELECT owner, path, digest FROM files WHERE kind = ? ORDER BY rowid"
     for owner, path, digest in connection.execute(query, [kind]):
-        if owner in owners:
-            files[owner].append((path, digest))
+        files[owner].append((path, digest))
     return dict(files)

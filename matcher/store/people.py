@@ -1,6 +1,7 @@
 """One person at a time, with their files; and the columns of an export that filters and audits read."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,7 +9,19 @@ import pandas as pd
 from matcher.errors import MatcherError
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
+from matcher.store.merges import Merges
 from matcher.store.queries import LISTED, listed
+from matcher.store.resumes import ranked_versions
+
+
+@dataclass(frozen=True)
+class SentResume:
+    """One résumé as it was imported. `date` is the day on which it was sent, or else imported."""
+
+    date: str
+    resume: str
+    is_ranked: bool
+    is_attachment: bool
 
 
 @dataclass(frozen=True)
@@ -18,27 +31,60 @@ class Candidate:
     candidate_id: str
     name: str
     email: str
+    phone: str
     resume: str
     text: str
     hidden: str
     language: str
     files: dict[str, str]
     """The digest of each original file, and its path."""
+    file_dates: dict[str, str]
+    resumes: list[SentResume]
+    """Every one that they sent: the ranked one, and then the others, the latest first."""
 
 
 def load_candidate(database: Database, corpus: Corpus, candidate_id: str) -> Candidate:
     """Read one person, however many of their records have been merged."""
     ids = corpus.all_ids(candidate_id)
-    person = corpus.all_candidates.loc[ids[0]]
     with database.transaction() as connection:
-        query = f"""SELECT resume, text, hidden, language FROM candidates
-            WHERE candidate_id IN {LISTED} ORDER BY digest = ? DESC"""
-        texts = connection.execute(query, [listed(ids), person["digest"]]).fetchone()
-        query = f"SELECT digest, path FROM files WHERE kind = 'candidates' AND owner IN {LISTED} ORDER BY rowid DESC"
-        files = dict(connection.execute(query, [listed(ids)]))
-    if texts is None:
-        raise MatcherError(f"There is no candidate with the ID '{candidate_id}'.")
-    return Candidate(ids[0], str(person["name"]), str(person["email"]), **texts, files=files)
+        Merges(connection).existing(ids[0])
+        ranked = ranked_versions(connection, dict.fromkeys(ids, ids[0]), ids).get(ids[0])
+        query = f"""SELECT *, iif(sent_on = '', added_on, sent_on) AS date, resume_id = ? AS is_ranked FROM resumes
+            WHERE candidate_id IN {LISTED} ORDER BY is_ranked DESC, date DESC, resume_id DESC"""
+        resumes = connection.execute(query, [ranked and ranked.resume_id, listed(ids)]).fetchall()
+        query = f"SELECT * FROM files WHERE kind = 'candidates' AND owner IN {LISTED} ORDER BY sent_on DESC, rowid DESC"
+        files = connection.execute(query, [listed(ids)]).fetchall()
+    person = corpus.all_candidates.loc[ids[0]]
+    texts = dict(resumes[0]) if resumes else defaultdict(str)
+    return Candidate(
+        ids[0],
+        name=str(person["name"]),
+        email=str(person["email"]),
+        phone=str(person["phone"]),
+        resume=texts["resume"],
+        text=texts["text"],
+        hidden=texts["hidden"],
+        language=texts["language"],
+        files={file["digest"]: file["path"] for file in files},
+        file_dates={file["digest"]: file["sent_on"] for file in files},
+        resumes=[
+            SentResume(row["date"], row["resume"], bool(row["is_ranked"]), bool(row["is_attachment"]))
+            for row in resumes
+        ],
+    )
+
+
+def last_activity(database: Database) -> dict[str, str]:
+    """Return the day of each person's last application, résumé or review; for a record with none, of its import."""
+    query = """WITH activity (candidate_id, day) AS (
+            SELECT candidate_id, max(applied_on, received_on) FROM applications
+            UNION ALL SELECT candidate_id, sent_on FROM resumes
+        ), last AS (SELECT candidate_id, nullif(max(day), '') AS day FROM activity GROUP BY 1)
+        SELECT candidate_id, coalesce(day, added_on) FROM candidates LEFT JOIN last USING (candidate_id)
+        UNION ALL SELECT candidate_id, substr(max(decided_at, noted_at), 1, 10) FROM reviews ORDER BY 2"""
+    with database.transaction() as connection:
+        merges = Merges(connection)
+        return {merges.current_id(key): day for key, day in connection.execute(query)}
 
 
 def job_files(database: Database, job_id: str) -> dict[str, str]:

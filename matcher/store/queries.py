@@ -7,6 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from matcher.errors import MatcherError
+
 LISTED = "(SELECT value FROM json_each(?))"
 """Takes one `listed` parameter, however many values there are."""
 
@@ -29,3 +31,9 @@ def upsert(connection: sqlite3.Connection, table: str, row: dict[str, Any]) -> N
     columns, values = ", ".join(row), ", ".join(f":{column}" for column in row)
     statement = f"INSERT INTO {table} ({columns}) VALUES ({values}) ON CONFLICT DO UPDATE SET ({columns}) = ({values})"
     connection.execute(statement, row)
+
+
+def check_job(connection: sqlite3.Connection, job_id: str) -> None:
+    """Refuse a job that is not there, as when another tab has deleted it."""
+    if not connection.execute("SELECT 1 FROM jobs WHERE job_id = ?", [job_id]).fetchone():
+        raise MatcherError(f"There is no job with the ID '{job_id}'.")

@@ -1,92 +1,111 @@
-"""The recruiter's own work: decisions, notes, requirements, and which jobs are closed."""
+"""The recruiter's own work: decisions and notes."""
 
-import json
-from typing import Any
+import sqlite3
+from collections import defaultdict
 
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.outcomes import DECISIONS, PENDING
+from matcher.outcomes import DECISIONS
 from matcher.store.corpus import PAIR, Corpus
 from matcher.store.database import Database
 from matcher.store.events import append_event, now
-from matcher.store.queries import LISTED, frame, listed, upsert
+from matcher.store.merges import Merges
+from matcher.store.queries import LISTED, check_job, listed
 
 MAX_NOTE_CHARACTERS = 10_000
 Review = tuple[str, str]
 """A decision and a note. Both are empty for someone who has only been read."""
+NOTE_SEPARATOR = " | "
 
 
 def load_reviews(database: Database, corpus: Corpus, job_id: str) -> dict[str, Review]:
-    """Return a job's reviews by candidate ID. Of a merged person's, the latest counts."""
-    query = "SELECT candidate_id, decision, note FROM reviews WHERE job_id = ? ORDER BY decided_at"
+    """Return a job's reviews by candidate ID."""
     with database.transaction() as connection:
-        rows = connection.execute(query, [job_id]).fetchall()
-    return {corpus.merged.get(key, key): (decision, note) for key, decision, note in rows}
+        rows = connection.execute("SELECT * FROM reviews WHERE job_id = ?", [job_id]).fetchall()
+    return {key: (decision, note) for _, key, decision, note, _ in _by_person(rows, corpus)}
 
 
 def all_reviews(database: Database, corpus: Corpus, people: list[str] | None = None) -> pd.DataFrame:
     """Return the reviews of all jobs, of everyone or of some candidate IDs."""
-    query = f"SELECT * FROM reviews {f'WHERE candidate_id IN {LISTED}' if people else ''} ORDER BY decided_at"
+    query = "SELECT * FROM reviews" + (f" WHERE candidate_id IN {LISTED}" if people else "")
     with database.transaction() as connection:
-        reviews = frame(connection, query, [listed(people)] if people else [])
-    reviews["candidate_id"] = pd.Series([corpus.merged.get(key, key) for key in reviews["candidate_id"]], dtype=object)
-    return reviews.drop_duplicates(PAIR, keep="last")
+        rows = connection.execute(query, [listed(people)] if people else []).fetchall()
+    return pd.DataFrame(_by_person(rows, corpus), columns=[*PAIR, "decision", "note", "decided_at"], dtype=object)
 
 
-def save_review(database: Database, job_id: str, candidate_id: str, before: Review, review: Review) -> None:
-    """Record a decision or a note, so that it survives a crash the moment this returns."""
-    decision, note = review
+def save_review(
+    database: Database, job_id: str, candidate_id: str, decision: str | None, note: str | None, seen_note: str | None
+) -> Review:
+    """Record a decision, a note or both, and return what they were. With neither, the résumé has been read.
+
+    A note replaces the `seen_note`. Whatever has been written elsewhere since that was seen is kept beside it.
+    """
     if decision and decision not in DECISIONS:
         raise MatcherError(f"A decision is one of {', '.join(DECISIONS)}, not '{decision}'.")
-    if len(note) > MAX_NOTE_CHARACTERS:
+    if len(note or "") > MAX_NOTE_CHARACTERS:
         raise MatcherError(f"A note may have up to {MAX_NOTE_CHARACTERS:,} characters.")
-    row = {"job_id": job_id, "candidate_id": candidate_id, "decision": decision, "note": note, "decided_at": now()}
     with database.transaction(write=True) as connection:
-        upsert(connection, "reviews", row)
-        if decision != before[0]:
-            append_event(connection, "decision", job_id, [candidate_id], decision=decision, before=before[0])
+        check_job(connection, job_id)
+        merges = Merges(connection)
+        records = merges.records_of([merges.existing(candidate_id)])
+        theirs = f"job_id = ? AND candidate_id IN {LISTED}", [job_id, listed(records)]
+        applied = {
+            row[0] for row in connection.execute(f"SELECT candidate_id FROM applications WHERE {theirs[0]}", theirs[1])
+        }
+        # It goes to the record that applied, and so stays with it if the merge is undone.
+        key = {"job_id": job_id, "candidate_id": min(records, key=lambda record: record not in applied)}
+        rows = connection.execute(f"SELECT * FROM reviews WHERE {theirs[0]}", theirs[1]).fetchall()
+        before = _combined(rows)[:2]
+        connection.execute("INSERT OR IGNORE INTO reviews VALUES (:job_id, :candidate_id, '', '', '', '')", key)
+        if decision == "":
+            connection.execute(f"UPDATE reviews SET decision = '' WHERE {theirs[0]}", theirs[1])
+        if decision is not None:
+            _update(connection, key, decision=decision, decided_at=now())
+        if decision not in (None, before[0]):
+            append_event(connection, "decision", job_id, [key["candidate_id"]], decision=decision, before=before[0])
+        if note is not None:
+            _write_note(connection, key, rows, _with_unseen(note, seen_note, before[1]))
+    return before
 
 
-def mark_read(database: Database, job_id: str, candidate_id: str) -> None:
-    """Record that a résumé has been opened."""
-    with database.transaction(write=True) as connection:
-        connection.execute("INSERT OR IGNORE INTO reviews VALUES (?, ?, '', '', '')", [job_id, candidate_id])
+def _by_person(rows: list[sqlite3.Row], corpus: Corpus) -> list[tuple[str, str, str, str, str]]:
+    """Return each person's review of each job, the latest decision last."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["job_id"], corpus.merged.get(row["candidate_id"], row["candidate_id"])].append(row)
+    return sorted(((*pair, *_combined(own)) for pair, own in groups.items()), key=lambda review: review[-1])
 
 
-def load_requirements(database: Database, job_id: str) -> list[dict[str, Any]] | None:
-    """Return a job's requirements, if the recruiter has edited them."""
-    with database.transaction() as connection:
-        row = connection.execute("SELECT requirements FROM desks WHERE job_id = ?", [job_id]).fetchone()
-    found: list[dict[str, Any]] | None = json.loads(row[0] or "null") if row else None
-    return found
+def _combined(rows: list[sqlite3.Row]) -> tuple[str, str, str]:
+    """Of a merged person's reviews, return the latest decision, all the notes, and the decision's time."""
+    decided_at, decision = max(
+        ((row["decided_at"], row["decision"]) for row in rows if row["decision"]), default=("", "")
+    )
+    notes = [row["note"] for row in sorted(rows, key=lambda row: row["candidate_id"]) if row["note"]]
+    return decision, NOTE_SEPARATOR.join(dict.fromkeys(notes)), decided_at
 
 
-def closed_jobs(database: Database) -> set[str]:
-    """Return the IDs of the jobs that have been closed."""
-    with database.transaction() as connection:
-        return {row[0] for row in connection.execute("SELECT job_id FROM desks WHERE closed")}
+def _with_unseen(note: str, seen: str | None, held: str) -> str:
+    if seen in (None, held) or held in note:
+        return note
+    added = note.removeprefix(seen or "").strip() if held.startswith(seen or "") else note
+    return NOTE_SEPARATOR.join([held, added]) if added and added not in held else held
 
 
-def update_desk(database: Database, job_id: str, **changes: object) -> None:
-    """Set a job's `closed`, `seen_revision` or `requirements`."""
-    with database.transaction(write=True) as connection:
-        upsert(connection, "desks", {"job_id": job_id, **changes})
+def _write_note(connection: sqlite3.Connection, key: dict[str, str], rows: list[sqlite3.Row], note: str) -> None:
+    """A merged person's other records keep their own notes, for as long as those stand in the new one."""
+    for row in rows:
+        if row["note"] and row["candidate_id"] != key["candidate_id"]:
+            before, found, after = note.partition(row["note"])
+            if found:
+                note = NOTE_SEPARATOR.join(filter(None, (part.strip(NOTE_SEPARATOR) for part in (before, after))))
+            else:
+                _update(connection, key | {"candidate_id": row["candidate_id"]}, note="")
+    _update(connection, key, note=note, noted_at=now())
 
 
-def job_overview(database: Database, corpus: Corpus) -> pd.DataFrame:
-    """Count each job's applicants: `unread` await an outcome and a look, and `new` ones came since the last visit."""
-    with database.transaction() as connection:
-        desks = frame(connection, "SELECT job_id, closed, seen_revision FROM desks").set_index("job_id")
-    reviews = all_reviews(database, corpus)
-    rows = corpus.applications.merge(reviews[["job_id", "candidate_id", "decision"]], how="left")
-    unread = rows["decision"].isna() & (rows["outcome"] == PENDING)
-    seen = rows["job_id"].map(desks["seen_revision"]).fillna(0)
-    rows = rows.assign(applicants=1, unread=unread, new=unread & (rows["revision"] > seen))
-    counts = rows.groupby("job_id")[["applicants", "new", "unread"]].sum()
-    shortlisted = reviews.loc[reviews["decision"] == "shortlist", "job_id"].value_counts().rename("shortlisted")
-    jobs = counts.join([shortlisted, desks["closed"]], how="outer").reindex(corpus.all_jobs.index).fillna(0).astype(int)
-    latest = rows.sort_values("applied_on").drop_duplicates("job_id", keep="last").set_index("job_id")["applied_on"]
-    jobs = jobs.assign(title=corpus.all_jobs["title"], latest=latest.reindex(jobs.index, fill_value=""))
-    jobs = jobs.assign(closed=jobs["closed"] > 0, waiting=jobs["unread"] > 0)
-    return jobs.sort_values(["waiting", "latest"], ascending=False, kind="stable").drop(columns="waiting")
+def _update(connection: sqlite3.Connection, key: dict[str, str], **values: str) -> None:
+    assignments = ", ".join(f"{name} = :{name}" for name in values)
+    statement = f"UPDATE reviews SET {assignments} WHERE job_id = :job_id AND candidate_id = :candidate_id"
+    connection.execute(statement, key | values)

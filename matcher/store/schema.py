@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Callable
 
+from matcher.store import upgrade_2
+
 _JOB = "job_id TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE"
 _CANDIDATE = "candidate_id TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE"
 
@@ -85,5 +87,64 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
             fraction REAL NOT NULL DEFAULT 0, message TEXT NOT NULL DEFAULT '', queued_at REAL NOT NULL
         )""",
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ],
+    [
+        upgrade_2.mend_merges,
+        # A person has any number of résumés. `source` is a digest of one as it came, and `plain_digest` of `resume`.
+        f"""CREATE TABLE resumes (
+            resume_id INTEGER PRIMARY KEY, {_CANDIDATE}, plain_digest TEXT NOT NULL, source TEXT NOT NULL,
+            sent_on TEXT NOT NULL, added_on TEXT NOT NULL, year TEXT NOT NULL, is_attachment INTEGER NOT NULL,
+            length INTEGER NOT NULL, digest TEXT NOT NULL, language TEXT NOT NULL, files TEXT NOT NULL,
+            hidden TEXT NOT NULL, text TEXT NOT NULL, resume TEXT NOT NULL, UNIQUE (candidate_id, plain_digest)
+        )""",
+        "CREATE INDEX resumes_by_digest ON resumes (digest)",
+        f"""CREATE TABLE consents (
+            {_CANDIDATE}, answer TEXT NOT NULL, given_on TEXT NOT NULL, added_on TEXT NOT NULL,
+            revision INTEGER NOT NULL, PRIMARY KEY (candidate_id, answer, given_on)
+        )""",
+        # `source_id` is the ID in the user's own system, which two exports may use for two people or two jobs.
+        *(
+            f"ALTER TABLE {table} ADD COLUMN {column}"
+            for table, column in [
+                ("jobs", "source_id TEXT NOT NULL DEFAULT ''"),
+                ("candidates", "source_id TEXT NOT NULL DEFAULT ''"),
+                ("candidates", "phone TEXT NOT NULL DEFAULT ''"),
+                ("candidates", "file_names TEXT NOT NULL DEFAULT '{}'"),
+                ("applications", "received_on TEXT NOT NULL DEFAULT ''"),
+                ("files", "sent_on TEXT NOT NULL DEFAULT ''"),
+                ("files", "is_attachment INTEGER NOT NULL DEFAULT 0"),
+                ("reviews", "noted_at TEXT NOT NULL DEFAULT ''"),
+            ]
+        ),
+        upgrade_2.move_records,
+        "DROP VIEW texts",
+        "DROP INDEX candidates_by_digest",
+        *(
+            f"ALTER TABLE candidates DROP COLUMN {column}"
+            for column in ("resume", "text", "hidden", "source", "resume_file", "consent", "language", "digest")
+        ),
+        "CREATE VIEW texts AS SELECT digest, text FROM jobs UNION ALL SELECT digest, text FROM resumes",
+        "CREATE INDEX merged_candidates ON candidates (merged_into, candidate_id) WHERE merged_into != ''",
+        # One person's fingerprints share an `erasure`, so that taking them back lifts them all.
+        "ALTER TABLE erased RENAME TO erased_1",
+        "CREATE TABLE erased (fingerprint TEXT NOT NULL, erasure TEXT NOT NULL, PRIMARY KEY (fingerprint, erasure))",
+        "CREATE INDEX erased_by_erasure ON erased (erasure)",
+        "INSERT INTO erased SELECT fingerprint, fingerprint FROM erased_1",
+        "DROP TABLE erased_1",
+        upgrade_2.forget_empty_files,
+        # What the last import changed, as JSON, so that it can be undone.
+        """CREATE TABLE journal (
+            step INTEGER PRIMARY KEY, changed TEXT NOT NULL, key TEXT NOT NULL, before TEXT NOT NULL,
+            after TEXT NOT NULL, candidate_id TEXT REFERENCES candidates ON DELETE CASCADE,
+            job_id TEXT REFERENCES jobs ON DELETE CASCADE
+        )""",
+        "CREATE INDEX journal_by_candidate ON journal (candidate_id)",
+        "CREATE INDEX journal_by_job ON journal (job_id)",
+        # A job's ID can be a person's name too, and may be blanked for that reason alone.
+        "DROP TRIGGER no_update",
+        """CREATE TRIGGER no_update BEFORE UPDATE ON events
+            WHEN new.job_id != '' OR (new.event_id, new.at, new.kind, new.people, new.details)
+                != (old.event_id, old.at, old.kind, old.people, old.details)
+            BEGIN SELECT raise(ABORT, 'append only'); END""",
     ],
 ]

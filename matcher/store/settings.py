@@ -4,18 +4,36 @@ import sqlite3
 
 from matcher.store.database import Database
 
+REMOVALS = "removals"
+"""The counter that grows whenever records are deleted or replaced."""
+
 
 def get_setting(database: Database, name: str, default: str) -> str:
     """Return a remembered value."""
     with database.transaction() as connection:
-        row = connection.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
-    return str(row["value"]) if row else default
+        return read_setting(connection, name, default)
 
 
 def put_setting(database: Database, name: str, value: str) -> None:
     """Remember a value."""
     with database.transaction(write=True) as connection:
-        connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value])
+        write_setting(connection, name, value)
+
+
+def read_setting(connection: sqlite3.Connection, name: str, default: str) -> str:
+    """Return a remembered value, as a transaction sees it."""
+    row = connection.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+    return str(row["value"]) if row else default
+
+
+def write_setting(connection: sqlite3.Connection, name: str, value: str) -> None:
+    """Remember a value, as part of a transaction."""
+    connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value])
+
+
+def read_revision(connection: sqlite3.Connection) -> int:
+    """Return a number that grows with every change to the records."""
+    return int(read_setting(connection, "revision", "0"))
 
 
 def increment(connection: sqlite3.Connection, name: str) -> int:

@@ -10,6 +10,8 @@ from matcher.store.queries import LISTED, listed
 
 # Half precision halves the file, and is finer than the backbone's own bfloat16.
 STORED_TYPE = np.dtype("<f2")
+PADDING_TEXT = "[PAD]"
+"""The one text that has vectors although it is nobody's."""
 _WANTED = f"FROM vectors WHERE encoding = ? AND digest IN {LISTED}"
 
 

@@ -6,8 +6,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from matcher.importer import ImportOptions
 from matcher.intake.mappings import Mappings
 from matcher.intake.sources import unpack
-from matcher.outcomes import MEANINGS
-from matcher.store.importing import ImportReport
+from matcher.store.planning import ImportReport
 from matcher.ui.corrections import correct
 from matcher.ui.pickers import job_labels
 from matcher.ui.shell import open_workspace, plain_errors, progress_bar, remember
@@ -41,12 +40,9 @@ def review_uploads(uploads: list[UploadedFile]) -> ImportReport | None:
     options = ImportOptions(mappings, job, adverts, test_set, restore)
     with summary, plain_errors():
         asked = files, options, open_workspace().corpus.revision
-        batch = remember("batch", asked, lambda _: importer.preview(delivery, options))
-        found_counts = f"{len(batch.jobs):,} jobs, {len(batch.candidates) - len(batch.merges):,} candidates"
-        st.subheader(f"Found {found_counts} and {len(batch.applications):,} applications", anchor=False)
-        facts = [f"{MEANINGS[outcome]}: {count:,}" for outcome, count in batch.outcome_counts().items()]
-        st.write(" · ".join([*facts, f"Files needing attention: {len(batch.problems):,}"]))
-        for note in batch.notes:
+        preview = remember("batch", asked, lambda progress: importer.preview(delivery, options, progress))
+        st.write(" ".join(preview.lines()))
+        for note in preview.notes:
             st.warning(inert(note))
         if choices.button("Import", type="primary"):
             with progress_bar() as progress:

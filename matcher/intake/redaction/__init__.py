@@ -2,7 +2,8 @@
 
 from matcher.intake.redaction.finding import find_name
 from matcher.intake.redaction.links import find_emails
+from matcher.intake.redaction.numbers import find_phone
 from matcher.intake.redaction.resume import redact
 from matcher.intake.redaction.spelling import name_key
 
-__all__ = ["find_emails", "find_name", "name_key", "redact"]
+__all__ = ["find_emails", "find_name", "find_phone", "name_key", "redact"]

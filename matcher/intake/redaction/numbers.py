@@ -8,6 +8,7 @@ from matcher.intake.redaction.vocabulary import LABELS, any_of, cues
 
 MIN_DIGITS, MAX_DIGITS = 6, 15
 CONTEXT_CHARACTERS = 30
+TOP_CHARACTERS = 600
 
 _GROUP = r"(?:\(\+?\d{1,5}\)|\d{1,15}+)"
 _EXTENSION = r"(?:,? ?(?:ext\.?|x|wew\.?) ?\d{1,5})?"
@@ -41,6 +42,21 @@ def number_spans(line: Line, among_contacts: bool) -> Iterator[Span]:
     if line.has(_ID_CUES):
         yield from line.spans(_LABELLED_ID)
     yield from (match.span() for match in _BARE_ID.finditer(line.text))
+    yield from _phone_spans(line, among_contacts)
+
+
+def find_phone(resume: str) -> str:
+    """Return the first phone number near the top of a résumé. Those further down may be referees'."""
+    for text in resume[:TOP_CHARACTERS].splitlines():
+        line = Line(text)
+        if line.digits >= MIN_DIGITS and not line.has(_ID_CUES):
+            for start, end in _phone_spans(line, among_contacts=False):
+                if number := re.search(_GROUPS, text[start:end]):
+                    return number[0]
+    return ""
+
+
+def _phone_spans(line: Line, among_contacts: bool) -> Iterator[Span]:
     # On its own too, because a postcode or a year before it would make the run of digits too long.
     yield from line.spans(_NORTH_AMERICAN)
     for match in _NUMBER.finditer(line.folded):

@@ -1,0 +1,36 @@
+"""Whether a person may be put forward for jobs that they did not apply for."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+
+class Answer(NamedTuple):
+    """'yes', 'no', or empty for an empty cell. `given_on` is the row's date, and `revision` the import's."""
+
+    candidate_id: str
+    answer: str
+    given_on: str
+    added_on: str
+    revision: int
+
+
+def load_consents(connection: sqlite3.Connection, merged: Mapping[str, str]) -> dict[str, str]:
+    """Return 'yes' or 'no' for each person who has been asked."""
+    answers: dict[str, list[Answer]] = defaultdict(list)
+    for answer in map(Answer._make, connection.execute(f"SELECT {', '.join(Answer._fields)} FROM consents")):
+        answers[merged.get(answer.candidate_id, answer.candidate_id)].append(answer)
+    return {key: "yes" if consents(own) else "no" for key, own in answers.items()}
+
+
+def consents(answers: Collection[Answer]) -> bool:
+    """Tell whether some yes is known to have come after every no."""
+    refusals = [each for each in answers if each.answer == "no"]
+    return any(all(_follows(yes, no) for no in refusals) for yes in answers if yes.answer == "yes")
+
+
+def _follows(yes: Answer, no: Answer) -> bool:
+    if yes.given_on:
+        return (yes.given_on, yes.revision) > (no.given_on or no.added_on, no.revision)
+    return yes.candidate_id == no.candidate_id and yes.revision > no.revision

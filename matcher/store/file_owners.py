@@ -1,0 +1,63 @@
+"""Give a file that was tied to the wrong person, or to nobody, to its owner."""
+
+import json
+import sqlite3
+
+from matcher.errors import MatcherError
+from matcher.intake.batch import Batch
+from matcher.intake.delivery import File
+from matcher.intake.documents import Document
+from matcher.intake.known import Known
+from matcher.intake.linking import INVISIBLE_TEXT, attach
+from matcher.intake.redaction import find_phone
+from matcher.intake.resumes import Readings
+from matcher.store.candidate_changes import CandidateUpdate
+from matcher.store.changes import apply
+from matcher.store.database import Database
+from matcher.store.events import append_event
+from matcher.store.known import load_known
+from matcher.store.merges import Merges, point
+from matcher.store.queries import LISTED, listed
+from matcher.store.settings import increment
+
+
+def give_file(database: Database, holder: str, path: str, owner: str) -> None:
+    """Move a file. One that is a candidate of its own is merged into its owner, which can be undone."""
+    with database.transaction(write=True) as connection:
+        merges, known = Merges(connection), load_known(connection)
+        holder, owner = merges.existing(holder), merges.existing(owner)
+        records = merges.records_of([holder])
+        held = [(key, digest) for key in records for own_path, digest in known.files.get(key, []) if own_path == path]
+        if not held:
+            raise MatcherError(f"The candidate '{holder}' has no file {path}.")
+        record, digest = held[-1]
+        if holder != owner and known.candidates[record].origin == "file":
+            point(connection, record, owner)
+        elif holder != owner:
+            _move(connection, known, record, digest, owner)
+        settled = f"UPDATE problems SET dismissed = 1 WHERE path = ? AND candidate_id IN {LISTED} AND reason != ?"
+        connection.execute(settled, [path, listed(records), INVISIBLE_TEXT])
+
+
+def _move(connection: sqlite3.Connection, known: Known, record: str, digest: str, owner: str) -> None:
+    """Drop the résumés that were read from the file, and read both people's files anew."""
+    files = {key: File(path, key, known.document(key) or Document("")) for path, key in known.files[record]}
+    moved = files.pop(digest)
+    query = "DELETE FROM resumes WHERE candidate_id = ? AND instr(files, ?) RETURNING files"
+    read_with_it = {key for row in connection.execute(query, [record, digest]).fetchall() for key in json.loads(row[0])}
+    connection.execute("DELETE FROM files WHERE (kind, owner, digest) = ('candidates', ?, ?)", [record, digest])
+    connection.execute("DELETE FROM problems WHERE candidate_id = ? AND path = ?", [record, moved.path])
+    connection.execute("DELETE FROM journal WHERE candidate_id = ? AND instr(key, ?)", [record, digest])
+    for column, found in ("email", moved.identity.email), ("phone", find_phone(moved.text)):  # they came from the file
+        connection.execute(
+            f"UPDATE candidates SET {column} = '' WHERE candidate_id = ? AND {column} = ?", [record, found]
+        )
+    batch, revision = Batch(), increment(connection, "revision")
+    attach(batch, owner, [moved], known)
+    attach(batch, record, [file for key, file in files.items() if key in read_with_it], Known())
+    for key, applicant in batch.candidates.items():
+        update = CandidateUpdate(connection, key, applicant)
+        update.read(Readings())
+        for change in update.changes(revision, is_applying=False):
+            apply(connection, change)
+    append_event(connection, "file moved", people=[owner, record])

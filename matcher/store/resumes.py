@@ -1,0 +1,60 @@
+"""Which of a person's résumés is ranked."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from matcher.store.queries import LISTED, listed
+
+STUB_CHARACTERS, STUB_RATIO = 80, 10
+
+
+class Version(NamedTuple):
+    """A stored résumé without its text. `sent_on` is empty for a record's first, where no row dated it."""
+
+    resume_id: int
+    candidate_id: str
+    sent_on: str
+    added_on: str
+    year: str
+    is_attachment: bool
+    length: int
+    digest: str
+    language: str
+
+
+def ranked_versions(
+    connection: sqlite3.Connection, merged: Mapping[str, str], records: list[str] | None = None
+) -> dict[str, Version]:
+    """Return the résumé that is ranked for each person who has any, of all records or of some."""
+    query = f"SELECT {', '.join(Version._fields)} FROM resumes"
+    query += f" WHERE candidate_id IN {LISTED}" if records else ""
+    versions: dict[str, list[Version]] = defaultdict(list)
+    for version in map(Version._make, connection.execute(query, [listed(records)] if records else [])):
+        versions[merged.get(version.candidate_id, version.candidate_id)].append(version)
+    query = f"SELECT candidate_id, max(applied_on) FROM applications WHERE candidate_id IN {LISTED} GROUP BY 1"
+    last_applied = dict(connection.execute(query, [listed([*merged, *merged.values()])]))
+    return {key: own[0] if len(own) == 1 else _newest(_real(own), key, last_applied) for key, own in versions.items()}
+
+
+def _real(versions: Sequence[Version]) -> list[Version]:
+    """Leave out empty texts, attachments and one-line remarks, unless there is nothing better."""
+    longest = max((version.length for version in versions if not version.is_attachment), default=0)
+
+    def standing(version: Version) -> tuple[bool, ...]:
+        is_stub = version.length <= min(STUB_CHARACTERS, longest / STUB_RATIO)
+        return bool(version.language), not version.is_attachment, not is_stub
+
+    best = max(map(standing, versions))
+    return [version for version in versions if standing(version) == best]
+
+
+def _newest(versions: list[Version], kept: str, last_applied: Mapping[str, str]) -> Version:
+    """Take each record's last, and then that of the record which was heard from last."""
+    in_order = sorted(versions, key=lambda version: (version.sent_on or version.year, version.resume_id))
+    last = {version.candidate_id: version for version in in_order}
+    dates = {key: version.sent_on or last_applied.get(key, "") for key, version in last.items()}
+    if any(dates.values()):
+        dates = {key: day or last[key].added_on for key, day in dates.items()}
+    return last[max(last, key=lambda key: (dates[key], last[key].year, last[key].added_on, key == kept, key))]

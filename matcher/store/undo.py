@@ -1,0 +1,128 @@
+"""Take back the last import, but none of the work that has been done since."""
+
+import json
+import sqlite3
+from collections import Counter
+from dataclasses import dataclass
+
+from matcher.errors import MatcherError
+from matcher.store.changes import Change, apply, read_journal
+from matcher.store.database import Database
+from matcher.store.events import append_event
+from matcher.store.importing import LAST_IMPORT
+from matcher.store.merges import Merges
+from matcher.store.removal import delete_candidates, delete_jobs, removing
+from matcher.store.settings import get_setting, read_setting, write_setting
+
+_RECORDS = ("jobs", "candidates", "applications")
+
+
+@dataclass(frozen=True)
+class LastImport:
+    """The import that can be undone: the revision that it made, its time, and its report's lines."""
+
+    revision: int
+    at: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Undoing:
+    """How many added records go, how many updated ones go back, and who and what stays for the work done since."""
+
+    removed: Counter[str]
+    reverted: int
+    kept_candidates: list[str]
+    kept_jobs: list[str]
+
+    def lines(self) -> list[str]:
+        """Say so in a sentence or two."""
+        removed = ", ".join(f"{table} {self.removed[table]:,}" for table in _RECORDS)
+        lines = [f"Removed: {removed}. Put back as they were: {self.reverted:,}."]
+        for kind, keys in ("Candidates", self.kept_candidates), ("Jobs", self.kept_jobs):
+            if keys:
+                more = f" and {len(keys) - 20:,} more" if len(keys) > 20 else ""
+                lines.append(f"{kind} kept for your decisions, notes, merges or edits: {', '.join(keys[:20])}{more}.")
+        return lines
+
+
+def last_import(database: Database) -> LastImport | None:
+    """Return the import that can be undone, if there is one."""
+    found = get_setting(database, LAST_IMPORT, "")
+    return LastImport(**json.loads(found)) if found else None
+
+
+def preview_undo(database: Database) -> Undoing:
+    """Say what undoing would do."""
+    with database.transaction() as connection:
+        return _Undo(connection).summary()
+
+
+def undo_import(database: Database, revision: int | None = None) -> Undoing:
+    """Undo the last import; with `revision`, only if it is still that one."""
+    with removing(database) as connection:
+        undo = _Undo(connection)
+        if revision not in (None, undo.last.revision):
+            raise MatcherError("Another import has been made since; nothing was undone.")
+        summary = undo.summary()
+        append_event(connection, "import undone", removed=summary.removed)
+        delete_candidates(connection, sorted(undo.added("candidates") - undo.people))
+        delete_jobs(connection, sorted(undo.added("jobs") - undo.jobs))
+        for change in undo.changes():
+            apply(connection, change.reversed())
+        connection.execute("DELETE FROM journal")
+        write_setting(connection, LAST_IMPORT, "")
+    return summary
+
+
+class _Undo:
+    """The journal, and the `people` and `jobs` that it added and that later work depends on."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        if not (last := read_setting(connection, LAST_IMPORT, "")):
+            raise MatcherError("There is no import to undo; only the last one can be, and only once.")
+        self.last = LastImport(**json.loads(last))
+        self._journal = list(read_journal(connection))
+        query = "SELECT job_id, candidate_id FROM reviews WHERE decision != '' OR note != ''"
+        self._reviewed = {(job_id, key) for job_id, key in connection.execute(query)}
+        query = """SELECT job_id FROM jobs WHERE edited != ''
+            UNION SELECT job_id FROM desks WHERE requirements IS NOT NULL"""
+        edited = {row[0] for row in connection.execute(query)}
+        self.jobs = self.added("jobs") & (edited | {job_id for job_id, _ in self._reviewed})
+        merges = Merges(connection)
+        by_import = {(change.candidate_id, _merged_into(change)) for change in self._journal}
+        worked_on = {key for _, key in self._reviewed} | self._given_files(connection)
+        worked_on.update(*(pointer for pointer in merges.into.items() if pointer not in by_import))
+        # A record that the import merged into a person who stays is part of that person.
+        self.people = self.added("candidates") & set(merges.records_of(worked_on & self.added("candidates")))
+
+    def added(self, table: str) -> set[str]:
+        """Return the IDs of the jobs or the candidates that the import added."""
+        return {next(iter(each.key.values())) for each in self._journal if each.table == table and not each.before}
+
+    def changes(self) -> list[Change]:
+        """Return the changes to take back."""
+        return [change for change in self._journal if not self._stays(change)]
+
+    def summary(self) -> Undoing:
+        """Count them."""
+        changes = self.changes()
+        removed = Counter(change.table for change in changes if change.table in _RECORDS and not change.before)
+        added = {(key, None) for key in self.added("candidates")} | {(None, key) for key in self.added("jobs")}
+        edits = [change for change in changes if change.before or change.table != "applications"]
+        reverted = {(change.candidate_id, change.job_id) for change in edits} - added - {(None, None)}
+        return Undoing(removed, len(reverted), sorted(self.people), sorted(self.jobs))
+
+    def _stays(self, change: Change) -> bool:
+        if change.table == "applications":
+            return not change.before and (change.job_id, change.candidate_id) in self._reviewed
+        return bool(self.people & {change.candidate_id, _merged_into(change)}) or change.job_id in self.jobs
+
+    def _given_files(self, connection: sqlite3.Connection) -> set[str]:
+        imported = {(change.candidate_id, change.key["digest"]) for change in self._journal if change.table == "files"}
+        files = connection.execute("SELECT owner, digest FROM files WHERE kind = 'candidates'")
+        return {owner for owner, digest in files if (owner, digest) not in imported}
+
+
+def _merged_into(change: Change) -> str | None:
+    return (change.after or {}).get("merged_into")
