@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from matcher import Workspace
 from matcher.demo import sample_company
+from matcher.intake import delivery
+from matcher.intake.documents import read_document
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -87,6 +89,24 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def read_in_process(monkeypatch):
+    """Read documents in this process, which spares starting another for each import."""
+    monkeypatch.setattr(delivery, "read_documents", lambda sources: ((one, read_document(one)) for one in sources))
+
+
+@pytest.fixture
+def bring(workspace, write, tmp_path):
+    """Import some files, each by the top folder of its path."""
+
+    def bring(files, **options):
+        for name, content in files.items():
+            write(name, content)
+        return workspace.import_files(*(tmp_path / "files" / name.split("/")[0] for name in files), **options)
+
+    return bring
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,6 @@ import re
 import pytest
 
 from matcher import MatcherError, Workspace
-from matcher.intake import delivery
-from matcher.intake.documents import read_document
 
 ANNA = "Anna Nowak\nanna@example.com\nSkills\nPayroll"
 JAN = "Jan Kowalski\njan@example.com\nSkills\nWelding"
@@ -17,22 +15,8 @@ BOTH = {"1": "Payroll", "2": "Welding"}
 
 
 @pytest.fixture
-def workspace(tmp_path, monkeypatch):
-    """Reads documents in this process, which spares starting another for each import."""
-    monkeypatch.setattr(delivery, "read_documents", lambda sources: ((one, read_document(one)) for one in sources))
+def workspace(tmp_path, read_in_process):
     return Workspace(tmp_path / "home")
-
-
-@pytest.fixture
-def bring(workspace, write, tmp_path):
-    """Import some files, each by the top folder of its path."""
-
-    def bring(files, **options):
-        for name, content in files.items():
-            write(name, content)
-        return workspace.import_files(*(tmp_path / "files" / name.split("/")[0] for name in files), **options)
-
-    return bring
 
 
 def skills(workspace):

@@ -144,4 +144,4 @@ def _folded(job: Posting) -> str:
 
 
 def _undated(description: str) -> str:
-    return " ".join(_DATE.sub("date", description).split())
+    return " ".join(re.findall(r"\w+", _DATE.sub("date", description)))

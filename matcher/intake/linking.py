@@ -42,9 +42,11 @@ def attach(batch: Batch, key: str, files: list[File], known: Known) -> None:
         if any(file.digest not in held_digests for file in group if file.is_attachment == group[0].is_attachment)
     ]
     applicant.resumes[:0] = resumes
+    readable = [file.path for file in files if file.text] + [path for path, digest in held if known.document(digest)]
     for file in files:
         if isinstance(file.content, Problem):
-            batch.problems.append((file.content, key))
+            is_saved_again = any(stem_of(path) == stem_of(file.path) and path != file.path for path in readable)
+            batch.problems += [] if is_saved_again else [(file.content, key)]
         elif file.content.hidden:
             batch.problems.append((Problem(file.path, INVISIBLE_TEXT, "Read that text in the candidate's view."), key))
 

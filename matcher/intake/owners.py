@@ -102,8 +102,12 @@ class Owners:
     def _give_ids(self, owners: dict[File, Set[str]]) -> None:
         """Find an owner for each file that has none: first the CVs, and then what came with them."""
         taken = self._rows.keys() | set().union(*owners.values())
-        cvs = [file for file, keys in owners.items() if not keys and not file.is_attachment]
+        readable = {_without_extension(file): file for file in owners if file.text and not file.is_attachment}
+        unread = [file for file, keys in owners.items() if not keys and not file.text]
+        copies = {file: copy for file in unread if (copy := readable.get(_without_extension(file)))}
+        cvs = [file for file, keys in owners.items() if not (keys or file.is_attachment or file in copies)]
         owners |= {file: {key} for file, key in self._held.ids_for(cvs, taken).items()}
+        owners |= {file: owners[copy] for file, copy in copies.items()}
         beside: dict[PurePosixPath, list[File]] = defaultdict(list)
         for file in owners:
             if not file.is_attachment:
@@ -148,3 +152,7 @@ def _cvs_of(attachment: File, neighbours: list[File]) -> list[File]:
     if words := telling_words(attachment.path):
         return [cv for cv in neighbours if words <= cv.identity.name | telling_words(cv.path)]
     return neighbours if "/" in attachment.path else []
+
+
+def _without_extension(file: File) -> str:
+    return file.path.rpartition(".")[0] or file.path

@@ -57,4 +57,9 @@ def _newest(versions: list[Version], kept: str, last_applied: Mapping[str, str])
     dates = {key: version.sent_on or last_applied.get(key, "") for key, version in last.items()}
     if any(dates.values()):
         dates = {key: day or last[key].added_on for key, day in dates.items()}
-    return last[max(last, key=lambda key: (dates[key], last[key].year, last[key].added_on, key == kept, key))]
+
+    def recency(version: Version) -> tuple[object, ...]:
+        key = version.candidate_id
+        return dates[key], version.year, version.added_on, version.sent_on, key == kept, key
+
+    return max(last.values(), key=recency)
