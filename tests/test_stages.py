@@ -1,6 +1,9 @@
 """Stage names become outcomes by the furthest stage reached, and unknown ones are asked about."""
 
+import re
+
 import pytest
+from test_tables import rows_of
 
 from matcher import Mappings, MatcherError, Workspace
 from matcher.intake.questions import NeedsAnswerError
@@ -61,7 +64,10 @@ def test_an_unknown_stage_is_asked_about_and_the_answer_is_remembered(workspace,
     with pytest.raises(NeedsAnswerError, match=r"""'Round "B' \(row 3\)""") as question:
         workspace.import_files(table.parent if "/" in name else table)
     assert workspace.corpus.revision == 0
-    workspace.import_files(table, mappings=write("mapping.toml", question.value.example))
+    with pytest.raises(MatcherError, match="choose from"):  # pasted blindly, the example settles nothing
+        workspace.import_files(table, mappings=write("mapping.toml", question.value.example))
+    answer = re.sub("<.*>", "advanced", question.value.example)
+    workspace.import_files(table, mappings=write("mapping.toml", answer))
     workspace.import_files(write("b.csv", "job_id,candidate_id,stage\n1,c,round b"))
     assert outcomes(workspace) == [HIRED, ADVANCED, ADVANCED]
 
@@ -80,6 +86,13 @@ def test_the_users_meanings_and_roles_overrule_the_usual_ones(workspace, write):
         ('"Round 2" = "advanced"', r"under \[columns\] or \[stages\]"),
         ('[stages]\n"Round 2" = "good"', "choose from: hired"),
         ("[columns]\nWho = 3", "choose from: job_id"),
+        ('[consent]\nMaybe = "perhaps"', "choose from: yes"),
+        ('[tables]\nRef = "job_id"', "roles for one table must stand under"),
+        ('[tables."a.csv"]\nRef = "job"', "choose from: job_id"),
+        ('[header_rows]\n"a.csv" = "two"', "must be a number"),
+        ('[header_rows]\n"a.csv" = 9', "nothing in row 9"),
+        ('skip = "a.csv"', "must be a list"),
+        ('[stages]\nskip = ["a.csv"]', "must come first"),
     ],
 )
 def test_a_bad_mapping_file_is_refused(workspace, write, content, message):
@@ -110,6 +123,31 @@ def test_within_one_import_the_furthest_outcome_counts_in_any_order(workspace, w
     tables = [write(f"{number}.csv", f"job_id,candidate_id,stage\n1,a,{cell}") for number, cell in enumerate(cells)]
     assert "furthest outcome" in workspace.import_files(*tables).notes[0]
     assert outcomes(workspace) == [HIRED]
+
+
+@pytest.mark.parametrize("labels", [["1", "-1", "0"], ["A+", "A-", "A"], ["1,5", "15", "1"], ["+", "✗", "o"]])
+def test_labels_that_differ_by_a_mark_are_asked_about_and_mapped_apart(workspace, write, labels):
+    rows = (f"1;{number};{label}" for number, label in enumerate(labels))
+    table = write("a.csv", "\n".join(["job_id;candidate_id;label", *rows]))
+    meanings = {labels[0]: "hired", labels[2]: "pending"}
+    with pytest.raises(NeedsAnswerError, match=re.escape(f"known: '{labels[1]}' (row 3);")):
+        workspace.import_files(table, mappings=Mappings(stages=meanings))
+    workspace.import_files(table, mappings=Mappings(stages=meanings | {labels[1]: "rejected"}))
+    assert outcomes(workspace) == [HIRED, REJECTED, PENDING]
+
+
+@pytest.mark.parametrize(
+    ("cell", "reached"),
+    [
+        ("Hired", "Hired"),
+        ("Interview -> Hired -> Withdrawn", "Hired"),
+        ("Phone screen > Offer > Rejected", "Offer"),
+        ("Awaiting Review", ""),
+        ("positive", None),
+    ],
+)
+def test_the_stage_reached_is_the_furthest_that_is_advanced_or_hired(cell, reached):
+    assert rows_of(f"job_id,candidate_id,stage\n1,a,{cell}")["reached"].tolist() == [reached]
 
 
 def test_a_missing_mapping_file_is_named(workspace, write, tmp_path):

@@ -22,8 +22,9 @@ from matcher.intake.delivery import Delivery
 from matcher.intake.gathering import gather
 from matcher.intake.known import Known
 from matcher.intake.questions import NeedsAnswerError
-from matcher.intake.sheets import looks_like_table, read_sheets
+from matcher.intake.sheets import read_sheets
 from matcher.intake.sources import Source, unpack
+from matcher.intake.text_tables import looks_like_table
 
 HEADER = ["Job ID", "Job Title", "Candidate ID", "Full Name", "Resume", "Status", "Date Applied", "City"]
 ROWS = [
@@ -62,7 +63,16 @@ def old_workbook(rows):
 
 def read(content, name="export.csv", **columns):
     source = Source(name, content if isinstance(content, bytes) else content.encode(), named=True)
-    return gather(Delivery(sheets=read_sheets(source, columns)), Mappings(columns), Known())
+    return gather(Delivery(sheets=read_sheets(source, Mappings(columns))), Mappings(columns), Known())
+
+
+def contents_of(table, **mappings):
+    sheets = read_sheets(Source("a.csv", table.encode(), named=True), Mappings())
+    return Delivery(sheets=sheets).contents(Mappings(**mappings))
+
+
+def rows_of(table, **mappings):
+    return contents_of(table, **mappings).tables[0].rows
 
 
 def records(batch):
@@ -94,7 +104,7 @@ def test_the_clean_table_is_read_as_written():
     assert jobs == {"1": {"title": "Księgowa"}, "2": {"title": "Analityk"}}
     assert {key: person["resume"] for key, person in people.items()} == {row[2]: row[4] for row in ROWS}
     assert list(people) == ["007", "7", "NA"]
-    expected = {"outcome": "positive", "reached": "", "applied_on": "2024-03-15", "keep:City": "Łódź"}
+    expected = {"outcome": "positive", "reached": "Hired", "applied_on": "2024-03-15", "keep:City": "Łódź"}
     assert applications["1", "007"] == expected
 
 
@@ -168,7 +178,6 @@ def test_any_bytes_are_imported_or_refused_with_nothing_changed(file):
         ("a.csv", "job_id,candidate_id,label\n1,,positive", "row 2 has no candidate_id"),
         ("a.csv", "job_id,candidate_id,label\n,1,positive", "row 2 has no job_id"),
         ("a.csv", "candidate_id,resume,label\n1,SQL,positive", "no job_id column"),
-        ("a.csv", "job_id,candidate_id,applied\n1,2,soon", "row 2: the date 'soon' in column applied"),
         ("a.csv", "job_id,candidate_id\n1,2".encode("utf-16")[:-1], "a.csv is"),
         ("a.xlsx", FORMATS["a.xlsx"][:900], "damaged"),
         ("a.json", '[{"job_id": 1},]', "not valid JSON"),
@@ -213,13 +222,13 @@ def test_the_order_of_day_and_month_is_asked_about():
 @pytest.mark.parametrize(
     ("headers", "roles"),
     [
-        ("id,title,description,status", "job_id,job_title,job_description,keep"),
-        ("job_id,name,description,status", "job_id,job_title,job_description,keep"),
+        ("id,title,description,status", "job_id,job_title,job_description,other"),
+        ("job_id,name,description,status", "job_id,job_title,job_description,other"),
         ("id,name,text", "candidate_id,candidate_name,candidate_resume"),
-        ("id,name,email,description", "candidate_id,candidate_name,email,keep"),
+        ("id,name,email,description", "candidate_id,candidate_name,email,other"),
         ("Imię,Nazwisko,E-mail,Rekrutacja,Etap,Płeć", "first_name,last_name,email,job_title,stage,demographic"),
-        ("Posting Title,Position,Candidate", "job_title,keep,candidate_name"),
-        ("email,candidateBirthDate,Age (years),Manager,PESEL", "email,demographic,demographic,keep,ignore"),
+        ("Posting Title,Position,Candidate", "job_title,other,candidate_name"),
+        ("email,candidateBirthDate,Age (years),Manager,PESEL", "email,demographic,demographic,other,ignore"),
     ],
 )
 def test_columns_are_recognised(headers, roles):
@@ -279,11 +288,86 @@ def test_a_stage_column_that_is_not_recognised_is_pointed_out():
     assert read("job_id,candidate_id,Step\n1,a,Hired").notes[0].endswith("map it: Step.")
 
 
-def test_the_screen_is_shown_each_columns_role_and_each_stages_meaning():
-    book = workbook("openpyxl", Cover=[["Our hiring"]], Data=[["Job", "Name", "Etap"], ["QA", "Jan", "Hired > Odd"]])
-    delivery = Delivery(sheets=read_sheets(Source("a.xlsx", book), {}))
-    assert delivery.columns(Mappings())["role"].tolist() == ["job_title", "candidate_name", "stage"]
-    assert delivery.stages(Mappings()).to_numpy().tolist() == [["Hired", 1, "hired"], ["Odd", 1, None]]
+@pytest.mark.parametrize("filler", ["n/a", "now", "99/99/9999", "00/00/0000", "2024-02-31"])
+def test_an_unreadable_date_is_left_empty_with_a_note(filler):
+    contents = contents_of(f"job_id,candidate_id,Applied\n1,a,03/15/2024\n1,b,{filler}\n1,c,04/02/2024")
+    assert contents.tables[0].rows["applied_on"].tolist() == ["2024-03-15", "", "2024-04-02"]
+    assert f"'{filler}' (row 3)" in contents.notes[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Name,Post,Step,Via\nIda,Cook,Met,Web\nJon,Cook,Applied,Email\nKai,Cook,Met,Web",
+        "Name,Post,Step,Via\nIda,Cook,Applied,Email\nJon,Baker,Met,Web\nKai,Waiter,Left,Fair",
+        "Report for May\nName,Post,Step,Via\nIda,Cook,Met,Web\nJon,Cook,Applied,Email\nKai,Cook,Met,Web",
+        "Report,May,By,HR\nName,Email,Post,Via\nIda,,Cook,Web\nJon,,Cook,Web\nKai,,Cook,Web",
+        "Report, May\nBy HR\nDraft\nName;Post\nIda;Cook\nJon;Cook\nKai;Cook",
+        '"Report\nName,Email\nIda,\nJon,\nKai,',
+    ],
+)
+def test_the_header_is_told_from_titles_and_from_data(table):
+    assert rows_of(table)["candidate_name"].tolist() == ["Ida", "Jon", "Kai"]
+
+
+def test_rows_above_the_header_that_could_be_data_are_pointed_out():
+    assert "row 2 was taken as the header" in contents_of("Ida,Cook\nName,Job\nJon,Cook").notes[0]
+    assert contents_of("Report\nName,Job\nJon,Cook").notes == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        ("Ida,QA,10,1\nTotal,,10,1", ["Ida"]),
+        ('Ida,QA,10,1\n,Razem:,"1 200,50 zł",1\nAverage,,5,1\nExported on Monday,,,', ["Ida"]),
+        ("Ida,QA,10,1\nSubtotal,,10,1\nJon,QA,10,1", ["Ida", "Jon"]),
+        ("Suma,,10,1\nIda,QA,10,1", ["Suma", "Ida"]),
+        ("Ida,QA,10,1\nSuma,QA,10,", ["Ida", "Suma"]),
+    ],
+)
+def test_totals_are_not_people(lines, names):
+    assert rows_of(f"Name,Job,Pay,Grade\n{lines}")["candidate_name"].tolist() == names
+
+
+@pytest.mark.parametrize("cells", [["Yes", "No", ""], ["TAK", "nie", "by post"], ["1", "0"], ["Attached"]])
+@pytest.mark.parametrize("header", ["Resume", "Attachment"])
+def test_a_column_of_flags_holds_no_resumes(header, cells):
+    rows = rows_of(
+        delimited([["id", "name", header, "CV"], *([n, "Ida", cell, "Baker"] for n, cell in enumerate(cells))])
+    )
+    assert rows[f"keep:{header}"].tolist() == cells
+    assert set(rows["candidate_resume"]) == {"Baker"}
+
+
+@pytest.mark.parametrize("headers", ["Phone,Mobile", "Phone,Phone", "Telefon,telefon"])
+def test_one_of_several_phone_columns_is_taken(headers):
+    assert rows_of(f"Name,{headers}\nIda,'+48 600 100 200,555\nJon,n/a,556")["phone"].tolist() == [
+        "+48 600 100 200",
+        "",
+    ]
+
+
+def test_consent_is_read_in_several_languages():
+    answers = {"I agree": "yes", "WYRAŻAM ZGODĘ": "yes", "Ich stimme zu": "yes", "✓": "yes", "": "", "-": "", "n/a": ""}
+    answers |= dict.fromkeys(["Nie wyrażam zgody", "Opted out", "Withdrawn", "I don't agree", "Widerrufen"], "no")
+    rows = rows_of(delimited([["name", "consent"], *(["Ida", cell] for cell in answers)]))
+    assert rows["consent"].tolist() == list(answers.values())
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *["Ethnic origin", "Pregnant", "Disabled?", "Candidate DOB", "Geschlecht", "Geburtsjahr", "Schwerbehinderung"],
+        *["Grupa wiekowa", "Date de naissance", "Estado civil", "Nazionalità", "Leeftijd", "Дата рождения", "age_2024"],
+    ],
+)
+def test_demographic_headers_are_recognised(header):
+    assert f"demographic:{header}" in rows_of(f"Name,{header}\nIda,x")
+
+
+def test_only_plainly_harmless_columns_are_filters_unasked():
+    headers = ["Name", "Office", "Źródło", "Hiring manager", "Language", "Folgender Termin", "Alternative", "Trace ID"]
+    assert recognise(headers, {}) == ["candidate_name", "keep", "keep", *["other"] * 5]
 
 
 def test_columns_with_one_header_are_both_kept():
@@ -301,7 +385,7 @@ def test_columns_with_one_header_are_both_kept():
     ],
 )
 def test_a_text_file_is_told_from_a_cv(content, is_table):
-    assert looks_like_table(Source("a.txt", content), {}) == is_table
+    assert looks_like_table(Source("a.txt", content), Mappings()) == is_table
 
 
 @pytest.mark.parametrize("resume", ["race, gender, sex, age, disability, veteran", "Skills:\nmail, file, job, status"])

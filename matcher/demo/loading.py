@@ -8,7 +8,7 @@ from matcher.errors import MatcherError
 from matcher.intake.batch import Batch
 from matcher.intake.delivery import Delivery
 from matcher.intake.known import Known
-from matcher.intake.sheets import Sheet
+from matcher.intake.sheets import RawSheet
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
 from matcher.store.known import load_known
@@ -26,7 +26,7 @@ def sample_delivery(database: Database, corpus: Corpus) -> Delivery:
         )
     put_setting(database, "sample", "loaded")
     rows = sample_company()
-    return Delivery(sheets=[Sheet("sample", list(rows.columns), rows.set_axis(range(rows.shape[1]), axis=1))])
+    return Delivery(sheets=[RawSheet("sample", list(enumerate([list(rows.columns), *rows.to_numpy().tolist()])))])
 
 
 def holds_sample(database: Database, corpus: Corpus) -> bool:

@@ -2,27 +2,24 @@
 
 import hashlib
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
-
-import pandas as pd
 
 from matcher.errors import MatcherError
 from matcher.intake.attachments import is_attachment
 from matcher.intake.documents import SUFFIXES, Document, read_documents
 from matcher.intake.grids import TABLE_SUFFIXES
 from matcher.intake.identity import Identity
-from matcher.intake.mappings import Mappings
+from matcher.intake.mappings import Mappings, holders_of
 from matcher.intake.questions import NeedsAnswerError
 from matcher.intake.resumes import Readings
-from matcher.intake.row_stages import stage_names
-from matcher.intake.sheets import Sheet, looks_like_table, read_sheets
+from matcher.intake.sheets import RawSheet, read_sheets
 from matcher.intake.sources import Problem, Source, suffix_of
-from matcher.intake.stages import Stages
-from matcher.intake.tables import Table, read_table, roles_of
+from matcher.intake.tables import Table, read_table
+from matcher.intake.text_tables import looks_like_table
 from matcher.progress import Progress
 
 CV_SUFFIXES = SUFFIXES | {".doc", ".pages", ".heic", ".wps", ".docm"}
@@ -96,42 +93,62 @@ class Delivery:
     """The tables and documents of one import, and the other files that could not be read."""
 
     spool: Spool | None = None
-    sheets: list[Sheet] = field(default_factory=list)
+    sheets: list[RawSheet] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     readings: Readings = field(default_factory=Readings)
 
     def contents(self, mappings: Mappings) -> Contents:
         """Read each table in Matcher's terms. One that cannot be used is listed, unless the user named it."""
-        found = Contents([], self.files, list(self.problems), [], mappings)
-        for sheet in self.sheets:
-            if not sheet.headers:
-                found.notes.append(f"{sheet.name} has no columns that Matcher knows, and was left out.")
-                continue
+        found = Contents(
+            files=[file for file in self.files if not mappings.skips(file.path)],
+            problems=[problem for problem in self.problems if not mappings.skips(problem.path)],
+        )
+        in_use, headers = self.in_use(mappings), {}
+        for raw in in_use:
             try:
-                found.tables.append(read_table(sheet, mappings))
+                table = read_table(raw.sheet(mappings), mappings)
             except MatcherError as error:
-                if isinstance(error, NeedsAnswerError) or not sheet.optional:
+                if isinstance(error, NeedsAnswerError) or not raw.optional:
                     raise
-                found.problems.append(unusable_table(sheet.name, error))
+                found.problems.append(unusable_table(raw.name, error))
+            else:
+                found.tables.append(table)
+                found.notes += table.notes
+                headers[raw.name] = raw.headers(mappings)
+        found.notes += [
+            f"{raw.name} has no rows under headers that Matcher knows, and was left out."
+            for raw in self.sheets
+            if raw not in in_use and not mappings.skips(raw.name)
+        ]
+        found.notes += self._notes_on_absent(mappings)
+        found.mappings = mappings.to_remember(headers)
         return found
 
-    def columns(self, mappings: Mappings) -> pd.DataFrame:
-        """List each sheet's columns, with an example and the role that it is taken to have."""
-        rows = [
-            (sheet.name, header, next(filter(None, sheet.rows[position]), "")[:80], role)
-            for sheet in self.sheets
-            for position, (header, role) in enumerate(zip(sheet.headers, roles_of(sheet, mappings), strict=True))
-        ]
-        return pd.DataFrame(rows, columns=["file", "column", "example", "role"])
+    def names(self) -> list[str]:
+        """Name all that can be skipped: the tables first, and then the documents."""
+        tables = [*(raw.name for raw in self.sheets), *(problem.path for problem in self.problems)]
+        return [*tables, *(file.path for file in self.files)]
 
-    def stages(self, mappings: Mappings) -> pd.DataFrame:
-        """List the stage names, with how many rows have each and its meaning, if that is known."""
-        stages = Stages(mappings.stages)
-        sheets = (stage_names(sheet, roles_of(sheet, mappings), stages) for sheet in self.sheets)
-        counts = Counter(name for sheet in sheets for row in sheet.values() for name in row)
-        rows = [(name, count, stages.meaning(name)) for name, count in counts.most_common()]
-        return pd.DataFrame(rows, columns=["stage", "rows", "meaning"], dtype=object)
+    def in_use(self, mappings: Mappings) -> list[RawSheet]:
+        """Return the sheets that are neither skipped nor idle. Of a file with only idle ones, the longest is tried."""
+        in_use = []
+        for _, group in groupby(self.sheets, key=lambda raw: raw.path):
+            sheets = list(group)
+            longest = max(sheets, key=lambda raw: len(raw.rows))
+            in_use += [raw for raw in sheets if not raw.is_idle(mappings)] or [longest]
+        return [raw for raw in in_use if not mappings.skips(raw.name)]
+
+    def _notes_on_absent(self, mappings: Mappings) -> list[str]:
+        """Point out a name that may be misspelled. It is no error, since one mapping file serves many imports."""
+        named = dict.fromkeys([*mappings.skip, *mappings.tables, *mappings.header_rows])
+        present = {holder for name in self.names() for holder in holders_of(name)} if named else set()
+        return [
+            f"The mappings name {name}, but this import has no such file or sheet. "
+            f"Its names are such as: {', '.join(self.names()[:3])}."
+            for name in named
+            if name not in present
+        ]
 
 
 def receive(
@@ -141,17 +158,14 @@ def receive(
     read_before: Callable[[str], Document | None],
     progress: Progress,
 ) -> Delivery:
-    """Read every file. A table that the user named must be usable; any other bad file is only listed."""
+    """Read every file. A table that the user named must be usable or skipped; any other bad file is only listed."""
     delivery, unread = Delivery(spool), []
     for item in found:
         progress("Opening files", 0, 1)
-        suffix = suffix_of(item.path)
-        if isinstance(item, Problem):
-            if suffix in TABLE_SUFFIXES and item.named:
-                raise MatcherError(f"{item.path} cannot be imported. {item.reason} {item.fix}")
-            delivery.files.append(File(item.path, "", item))
-        elif suffix in TABLE_SUFFIXES or (suffix in (".txt", "") and looks_like_table(item, mappings.columns)):
+        if _is_table(item, mappings):
             _add_sheets(delivery, item, mappings)
+        elif isinstance(item, Problem):
+            delivery.files.append(File(item.path, "", item))
         elif document := read_before(digest := spool.add(item.content)):
             delivery.files.append(File(item.path, digest, document))
         else:
@@ -161,13 +175,26 @@ def receive(
     return delivery
 
 
-def _add_sheets(delivery: Delivery, source: Source, mappings: Mappings) -> None:
+def _is_table(item: Source | Problem, mappings: Mappings) -> bool:
+    suffix = suffix_of(item.path)
+    if isinstance(item, Source) and suffix in (".txt", ""):
+        return looks_like_table(item, mappings)
+    return suffix in TABLE_SUFFIXES
+
+
+def _add_sheets(delivery: Delivery, item: Source | Problem, mappings: Mappings) -> None:
+    is_needed = item.named and not mappings.skips(item.path)
+    if isinstance(item, Problem):
+        if is_needed:
+            raise MatcherError(f"{item.path} cannot be imported. {item.reason} {item.fix}")
+        delivery.problems.append(item)
+        return
     try:
-        delivery.sheets += read_sheets(source, mappings.columns)
+        delivery.sheets += read_sheets(item, mappings)
     except MatcherError as error:
-        if source.named:
+        if is_needed:
             raise
-        delivery.problems.append(unusable_table(source.path, error))
+        delivery.problems.append(unusable_table(item.path, error))
 
 
 def unusable_table(name: str, error: MatcherError) -> Problem:

@@ -5,7 +5,8 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import islice
 from typing import Any, TextIO
@@ -25,6 +26,7 @@ MAX_COLUMNS = 2000
 HEADER_SEARCH_ROWS = 30
 SEPARATORS = ",;\t|"
 _QUOTED_PROSE = re.compile(r'(?:^|[,;\t|])"[^",;\t|][^"]*?(?:[,;\t|][^"]*[,;\t|]|$)')
+_QUOTED = re.compile(r'(?<![^,;\t|\n\r"])"[^"]*"?')
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -42,27 +44,51 @@ def read_grids(source: Source, score: HeaderScore) -> dict[str, list[Row]]:
                 raise MatcherError(f"{source.path} is not valid JSON: {error}.") from error
         is_html = re.match(r"\s*<(?:!doctype|html|table|meta)", text.read(1000), re.IGNORECASE)
         text.seek(0)
-        return {source.path: _html(text.read()) if is_html else list(_delimited(source.path, text, score))}
+        return {source.path: _html(text.read()) if is_html else _delimited(source.path, text, score)}
 
 
-def _delimited(name: str, lines: TextIO, score: HeaderScore) -> Iterator[Row]:
-    """Split by the separator that gives the best header, starting there: a title above it may hold a stray quote."""
+def _delimited(name: str, lines: TextIO, score: HeaderScore) -> list[Row]:
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
     top = [line[:MAX_CELL_CHARACTERS] for line in islice(lines, HEADER_SEARCH_ROWS)]
+    header, separator = _best_header(top, score) or (0, _likeliest_separator(top))
+    lines.seek(0)
+    try:
+        return list(_split(name, lines, separator, 1))
+    except MatcherError:
+        if not header:
+            raise
+    # A title above the header may hold a stray quote.
+    titles = [(number, line.split(separator)) for number, line in enumerate(top[:header], 1)]
+    lines.seek(0)
+    return [*titles, *_split(name, islice(lines, header, None), separator, header + 1)]
+
+
+def _best_header(top: list[str], score: HeaderScore) -> tuple[int, str] | None:
+    """Return the line and the separator that give the most known headers, unless they are too few to tell."""
     scores: dict[tuple[int, str], int] = {}
     for number, line in enumerate(top):
         # Below a header, a quoted cell is a text whose commas are its own. No better header will follow it.
         if max(scores.values(), default=0) >= 2 and _QUOTED_PROSE.search(line):
             break
         scores |= {(number, mark): score(line.split(mark, MAX_COLUMNS)) for mark in SEPARATORS}
-    first, separator = max(scores, key=scores.__getitem__, default=(0, ","))
-    if max(scores.values(), default=0) < 2:
-        first, separator = 0, max(SEPARATORS, key=lambda mark: sum(line.count(mark) for line in top[:1] + top[:3]))
-    lines.seek(0)
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
-    number = first + 1
+    return max(scores, key=scores.__getitem__) if max(scores.values(), default=0) >= 2 else None
+
+
+def _likeliest_separator(top: list[str]) -> str:
+    """Return the separator that most lines share. Commas inside quoted texts do not count."""
+    lines = _QUOTED.sub("", "".join(top)).splitlines()
+
+    def steadiness(mark: str) -> tuple[int, int]:
+        counts = Counter(line.count(mark) for line in lines if mark in line)
+        return max(((sharing, count) for count, sharing in counts.items()), default=(0, 0))
+
+    return max(SEPARATORS, key=steadiness)
+
+
+def _split(name: str, lines: Iterable[str], separator: str, number: int) -> Iterator[Row]:
     shared: dict[str, str] = {}  # an export repeats each advert on every row of its job
     try:
-        for cells in csv.reader(islice(lines, first, None), delimiter=separator, skipinitialspace=True, strict=True):
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             yield number, [shared.setdefault(cell, cell) for cell in cells]
             number += 1
     except csv.Error as error:

@@ -1,34 +1,22 @@
-"""Find the header and the rows among a file's cells."""
+"""Part a file's cells into a header and rows."""
 
-import re
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import JOB_ROLES, count_recognised, recognise
-from matcher.intake.decoding import decode
-from matcher.intake.grids import (
-    HEADER_SEARCH_ROWS,
-    MAX_CELL_CHARACTERS,
-    MAX_COLUMNS,
-    SEPARATORS,
-    HeaderScore,
-    Row,
-    read_grids,
-)
+from matcher.intake.columns import recognise
+from matcher.intake.footers import split_footers
+from matcher.intake.grids import MAX_CELL_CHARACTERS, MAX_COLUMNS, Row, read_grids
+from matcher.intake.header_rows import find_header_row, is_as_wide
+from matcher.intake.mappings import Mappings
 from matcher.intake.sources import Source
 
-TOP_BYTES = 5000
-_NO_CV_HAS = JOB_ROLES - {"job_title"} | {"candidate_id", "candidate_resume", "resume_file", "label", "stage"}
-_FOOTER = re.compile(
-    r"(?:(?:grand )?total(?: \w+)?|sum|suma|razem)[\s:]*\d*$|\d+ (?:rows|records)$|page \d"
-    r"|(?:report |raport )?(?:generated|exported|wygenerowan[oy])\b",
-    re.IGNORECASE,
-)
+LONGEST_HEADER = 100
+_SAY_NOTHING = {"keep", "other", "ignore", "phone"}  # these stand in CVs and in rows of data just as well
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,48 +28,87 @@ class Sheet:
     rows: pd.DataFrame
     optional: bool = False
     """Whether the import can go on without it: it was not named by the user, but found among other things."""
+    notes: tuple[str, ...] = ()
 
 
-def read_sheets(source: Source, chosen: Mapping[str, str]) -> list[Sheet]:
+@dataclass(frozen=True, eq=False)
+class RawSheet:
+    """All the filled rows of a file or of a workbook's sheet, so that any of them can be made the header."""
+
+    name: str
+    rows: list[Row]
+    likely_header_row: int = 0
+    path: str = ""
+    """The file that it came from."""
+    optional: bool = False
+    _sheets: dict[int, Sheet] = field(default_factory=dict, init=False, repr=False)
+
+    def header_row(self, mappings: Mappings) -> int:
+        """Return the number of the row that serves as the header."""
+        chosen = mappings.header_row(self.name)
+        return self.likely_header_row if chosen is None else chosen
+
+    def headers(self, mappings: Mappings) -> list[str]:
+        """Return the cells of that row, or none if it is empty."""
+        wanted = self.header_row(mappings)
+        cells = next((cells for number, cells in self.rows if number == wanted), [])
+        return [" ".join(cell.split()) for cell in cells]
+
+    def is_idle(self, mappings: Mappings) -> bool:
+        """Tell a cover sheet, a chart's data or a tab that nobody has filled in yet."""
+        headers = self.headers(mappings)
+        has_no_rows = self.header_row(mappings) == self.rows[-1][0]
+        return bool(headers) and (has_no_rows or not known_roles(self.name, headers, mappings))
+
+    def sheet(self, mappings: Mappings) -> Sheet:
+        """Return the table below the header."""
+        number = self.header_row(mappings)
+        if number not in self._sheets:
+            self._sheets.clear()
+            self._sheets[number] = self._cut(number, self.headers(mappings))
+        return self._sheets[number]
+
+    def _cut(self, header_row: int, headers: list[str]) -> Sheet:
+        if not headers:
+            raise MatcherError(f"{self.name} has nothing in row {header_row}; choose another header row.")
+        if len(headers) > MAX_COLUMNS:
+            raise MatcherError(f"{self.name} has more than {MAX_COLUMNS:,} columns.")
+        header = dict(self.rows)[header_row]
+        # Exports that were pasted together repeat their header.
+        below = [(number, cells) for number, cells in self.rows if number > header_row and cells != header]
+        below, totals = split_footers(below, len(headers))
+        notes = []
+        if totals:
+            notes.append(f"{self.name}: totals were left out, in row {', '.join(map(str, totals[:10]))}.")
+        above = [cells for number, cells in self.rows if number < header_row]
+        if header_row == self.likely_header_row and any(is_as_wide(cells, header) for cells in above):
+            notes.append(
+                f"{self.name}: row {header_row} was taken as the header, and the rows above it were left out. "
+                "If they belong to the table, choose its header row."
+            )
+        return Sheet(self.name, headers, _frame(self.name, below, len(headers)), self.optional, tuple(notes))
+
+
+def read_sheets(source: Source, mappings: Mappings) -> list[RawSheet]:
     """Return a file's tables: one for each sheet of a workbook that has anything on it."""
-    score = partial(count_recognised, chosen=chosen)
-    grids = {name: rows for name, grid in read_grids(source, score).items() if (rows := _filled(grid))}
-    if not grids:
-        raise MatcherError(f"{source.path} is empty.")
+
+    def score(name: str, cells: Sequence[str]) -> int:
+        return len(known_roles(name, cells, mappings))
+
     sheets = []
-    for name, rows in grids.items():
-        header = _header(rows, score)
-        if len(grids) > 1 and not score(rows[header][1]):  # a cover sheet or a chart's data, unless it is mapped
-            sheets.append(Sheet(name, [], pd.DataFrame(), optional=True))
-        else:
-            sheets.append(_sheet(name, rows[header][1], rows[header + 1 :], optional=not source.named))
+    for name, grid in read_grids(source, partial(score, source.path)).items():
+        if rows := _filled(grid):
+            header_row = find_header_row(rows, partial(score, name))
+            sheets.append(RawSheet(name, rows, header_row, source.path, optional=not source.named))
+    if not sheets:
+        raise MatcherError(f"{source.path} is empty.")
     return sheets
 
 
-def looks_like_table(source: Source, chosen: Mapping[str, str]) -> bool:
-    """Tell Excel's Unicode text, or a CSV called .txt, from a CV."""
-    if b"\t" in source.content[:TOP_BYTES] and _is_tab_separated(source, chosen):
-        return True
-    # Headers are matched on their plain letters, which spares decoding every CV twice.
-    top = source.content[:TOP_BYTES].replace(b"\0", b"").decode("ascii", "ignore").splitlines()[:HEADER_SEARCH_ROWS]
-    for cells in (line.split(separator) for line in top for separator in SEPARATORS if separator in line):
-        roles = [role for role in recognise(cells, chosen) if role not in ("keep", "ignore")]
-        if len(roles) >= 2 and set(roles) & _NO_CV_HAS:
-            return True
-    return False
-
-
-def _is_tab_separated(source: Source, chosen: Mapping[str, str]) -> bool:
-    """Tell whether known headers stand over rows that all have their width, as no CV's lines do."""
-    try:
-        lines = decode(source.path, source.content).splitlines()[:HEADER_SEARCH_ROWS]
-    except MatcherError:
-        return False
-    rows = [line.split("\t") for line in lines if line.strip()]
-    return any(
-        {len(row) for row in rows[number + 1 :]} == {len(header)} and count_recognised(header, chosen) >= 2
-        for number, header in enumerate(rows)
-    )
+def known_roles(name: str, cells: Sequence[str], mappings: Mappings) -> set[str]:
+    """Return the roles that some cells would have as the headers of the table with this name."""
+    headers = [cell for cell in cells if len(cell) <= LONGEST_HEADER]
+    return set(recognise(headers, mappings.columns, mappings.own_roles(name, headers))) - _SAY_NOTHING
 
 
 def _filled(grid: list[Row]) -> list[Row]:
@@ -89,30 +116,15 @@ def _filled(grid: list[Row]) -> list[Row]:
     return [(number, cells) for number, cells in stripped if any(cells)]
 
 
-def _header(rows: list[Row], score: HeaderScore) -> int:
-    """Take the row with the most known headers, or else the first that fills most of the table's width."""
-    top = [cells[:MAX_COLUMNS] for _, cells in rows[:HEADER_SEARCH_ROWS]]
-    scores, widths = [score(cells) for cells in top], [sum(map(bool, cells)) for cells in top]
-    if max(scores) >= 2:
-        return scores.index(max(scores))
-    return next(number for number, width in enumerate(widths) if 2 * width > max(widths))
-
-
-def _sheet(name: str, headers: list[str], rows: list[Row], optional: bool) -> Sheet:
-    if len(headers) > MAX_COLUMNS:
-        raise MatcherError(f"{name} has more than {MAX_COLUMNS:,} columns.")
-    while rows and sum(map(bool, rows[-1][1])) <= 2 < len(headers) and _FOOTER.match(" ".join(rows[-1][1]).strip()):
-        rows.pop()
-    kept = {}
+def _frame(name: str, rows: list[Row], width: int) -> pd.DataFrame:
+    padded = {}
     for number, cells in rows:
-        if any(cells[len(headers) :]):
+        if any(cells[width:]):
             raise MatcherError(
-                f"{name}, row {number} has {len(cells)} cells but the header has {len(headers)}; "
+                f"{name}, row {number} has {len(cells)} cells but the header has {width}; "
                 "text that holds a separator must be in double quotes."
             )
         if max(map(len, cells)) > MAX_CELL_CHARACTERS:
             raise MatcherError(f"{name}, row {number} has a cell of over {MAX_CELL_CHARACTERS:,} characters.")
-        if cells != headers:  # exports that were pasted together repeat their header
-            kept[number] = [*cells[: len(headers)], *[None] * (len(headers) - len(cells))]
-    table = pd.DataFrame(list(kept.values()), list(kept), range(len(headers)), dtype=object)
-    return Sheet(name, [" ".join(header.split()) for header in headers], table, optional)
+        padded[number] = [*cells[:width], *[None] * (width - len(cells))]
+    return pd.DataFrame(list(padded.values()), list(padded), range(width), dtype=object)

@@ -29,7 +29,7 @@ class Source:
     path: str
     content: bytes = field(repr=False)
     named: bool = field(default=False, compare=False)
-    """Whether the user gave this very file, and not a folder or an archive that holds it."""
+    """Whether the user gave this very file's path, and not a folder or an archive that holds it."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,15 @@ def walk(paths: Iterable[Path]) -> Iterator[Source | Problem]:
 
 
 def unpack(files: Iterable[tuple[str, bytes]]) -> Iterator[Source | Problem]:
-    """Yield every file in the given uploads, each a name with its bytes."""
+    """Yield every file in the given uploads, each a name with its bytes.
+
+    None counts as named: the screen shows a bad table before the import, so it need not stop the rest.
+    """
     finder = _Finder()
     for name, content in files:
         if not is_litter(label := clean_path(name) or "unnamed"):
             label = finder.unique(label)
-            for found in _oversized(label, len(content)) or finder.opened(label, io.BytesIO(content)):
-                yield replace(found, named="/" not in found.path)
+            yield from _oversized(label, len(content)) or finder.opened(label, io.BytesIO(content))
 
 
 def suffix_of(path: str) -> str:

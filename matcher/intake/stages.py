@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-from matcher.intake.spelling import letters, word_lists
+from matcher.intake.values import Vocabulary, usual_meanings
 from matcher.outcomes import PENDING
 
 STAGE_MEANINGS = {
@@ -13,24 +13,21 @@ STAGE_MEANINGS = {
     "withdrew": "Withdrew",
     "pending": "Not decided yet",
 }
-_KNOWN = {letters(name): meaning for meaning, names in word_lists("stages.toml").items() for name in (meaning, *names)}
-_BETWEEN_STAGES = re.compile(r"[,;|>→\n]")
+_USUAL = usual_meanings("stages.toml")
+_BETWEEN_STAGES = re.compile(r"-{0,2}>|[;|→\n]|(?<!\d),|,(?!\d)")
 
 
-class Stages:
-    """The meanings of stage names: the user's own first, and then the usual ones."""
+class Stages(Vocabulary):
+    """The meanings of stage names."""
 
     def __init__(self, chosen: Mapping[str, str]) -> None:
-        self._meanings = _KNOWN | {letters(name): meaning for name, meaning in chosen.items()}
-
-    def meaning(self, name: str) -> str | None:
-        """Return what a name means, or None if the user must be asked."""
-        return self._meanings.get(letters(name))
+        super().__init__(_USUAL, chosen)
 
     def names_in(self, cell: str) -> list[str]:
         """Return the stage in a cell, or the stages of a path such as 'Applied > Interview'."""
         pieces = [cell] if self.meaning(cell) else _BETWEEN_STAGES.split(cell)
-        return [piece.strip(" -=[]'\"") for piece in pieces if letters(piece)]
+        names = (piece.strip().strip(" =[]'\"") for piece in pieces)
+        return list(filter(self.is_stated, names))
 
 
 def outcome_of(meanings: Collection[str | None]) -> str:
