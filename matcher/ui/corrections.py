@@ -18,7 +18,7 @@ from matcher.intake.stages import STAGE_MEANINGS
 from matcher.ui.shell import open_workspace
 from matcher.ui.text import inert
 
-MAX_REASONS_SHOWN, MAX_ROWS_UNSCROLLED = 5, 20
+MAX_REASONS_SHOWN, MAX_ROWS_UNSCROLLED = 3, 20
 
 
 def correct(delivery: Delivery, key: str) -> Mappings:
@@ -143,14 +143,16 @@ def _edit(
 ) -> None:
     """Let the user choose, in the last column, what the text in the first one means."""
     subject, *_, choice = rows.columns
-    key = _key(name, st.session_state["table-shown"], rows.to_numpy().tolist(), _corrections())
+    turn = st.session_state.get(f"{name}-edits", 0)  # so that a cell which was emptied fills again
+    key = _key(name, st.session_state["table-shown"], rows.to_numpy().tolist(), turn)
 
     def save() -> None:
+        st.session_state[f"{name}-edits"] = turn + 1
         edits = st.session_state[key]["edited_rows"]
         _add(as_mappings({rows[subject][row]: edit[choice] for row, edit in edits.items() if edit.get(choice)}))
 
     options = st.column_config.SelectboxColumn(
-        options=list(labels), format_func=lambda option: labels[str(option)], required=True, width="medium"
+        options=list(labels), format_func=lambda option: labels[str(option)], width="medium"
     )
     st.data_editor(
         rows.astype({choice: "string"}),
