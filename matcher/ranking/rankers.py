@@ -20,7 +20,7 @@ from matcher.ranking.keywords import Keywords
 from matcher.ranking.signals import TextSignals
 from matcher.store.corpus import PAIR, Corpus, Job
 from matcher.store.database import Database
-from matcher.store.runs import Run
+from matcher.store.runs import Run, Runs
 from matcher.store.terms import uncounted
 
 QUICK_TO_COUNT = 2000
@@ -74,12 +74,14 @@ class Rankers:
         embedder = self._embedder(choice, progress)
         if choice.kind == "backbone":
             return self.once(choice.key, lambda: BackboneRanker(self.corpus, embedder))
+        self._check(choice)
         return self._head(choice.runs[0], embedder)
 
     def best(self, choice: Choice, progress: Progress = silent) -> Blend:
         """Return the blend, whose history is today's outcomes and the decisions that it was trained on."""
 
         def build() -> Blend:
+            self._check(choice)
             known = pd.concat(
                 [self.corpus.outcomes, *(self.corpus.readable(run.decisions()) for run in choice.runs[:1])]
             )
@@ -93,6 +95,12 @@ class Rankers:
         texts = self.once(embedder.encoding, lambda: TextSignals(self.corpus, self._terms, embedder))
         heads = [self._head(run, embedder) for run in choice.runs if "heads" in choice.weights]
         return Blend(choice.weights, texts, History(self.corpus, texts, outcomes), heads)
+
+    def _check(self, choice: Choice) -> None:
+        """Name a damaged run, whose cached vectors would hide the damage, or whose absence would reorder the list."""
+        number = choice.runs[0].number if choice.runs else 0
+        head = choice.runs[0].head if choice.kind == "head" else None
+        self.once(("checked", choice.key), lambda: Runs(self.database).check_since(number, head))
 
     def _head(self, run: Run, embedder: Embedder) -> HeadRanker:
         return self.once(run.vector_key("job"), lambda: HeadRanker(self.corpus, HeadVectors(run, embedder)))

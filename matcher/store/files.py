@@ -1,11 +1,10 @@
 """Write files so that a reader, or a crash, never meets half of one."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from matcher.errors import MatcherError
 
@@ -43,17 +42,3 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file in one step."""
     with replacing(path) as file:
         file.write(content)
-
-
-def write_json(path: Path, content: Any) -> None:
-    """Replace a JSON file in one step."""
-    write_atomically(path, json.dumps(content, indent=1).encode())
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    """Read a JSON object, or nothing if the file is missing or damaged."""
-    try:
-        content = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
-        return {}
-    return content if isinstance(content, dict) else {}

@@ -12,9 +12,10 @@ from typing import Any
 import pandas as pd
 
 from matcher.errors import MatcherError
+from matcher.store.checksums import is_altered, read_sealed_json, write_sealed_json
 from matcher.store.database import Database
 from matcher.store.events import append_event, now
-from matcher.store.files import private, read_json, write_atomically, write_json, writing
+from matcher.store.files import private, write_atomically, writing
 from matcher.store.projections import delete_projections
 from matcher.store.settings import increment
 from matcher.store.vectors import delete_vectors
@@ -23,6 +24,7 @@ SPLIT_COLUMNS = {"job_id": str, "candidate_id": str, "gain": int, "split": str, 
 RUN_NAME = r"([a-z]+)-(\d+)"
 _SETTINGS = {"number": int, "head": str, "recipe": str, "settings": dict, "created_at": str}
 _RESULTS = {"epochs", "best_epoch", "seconds", "hardware", "train", "validation", "test"}
+_RANKING_FILES = ("settings.json", "results.json", "blend.json", "split.json", "best_model.safetensors")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,13 @@ class Run:
     def mark_outdated(self) -> None:
         """Record that it learned from someone who has since been erased."""
         _mark_outdated(self.folder)
+
+    def check(self) -> None:
+        """Refuse a run if a file that a ranking rests on differs from its checksum."""
+        for path in (self.folder / name for name in _RANKING_FILES):
+            with suppress(FileNotFoundError):
+                if is_altered(path.read_bytes()):
+                    raise damaged(self.run_id, path.stem)
 
     def vector_key(self, side: str) -> str:
         """Return the name under which this head's vectors of jobs, or of résumés, are cached."""
@@ -88,15 +97,15 @@ class Run:
 
     def finish(self, results: dict[str, Any]) -> None:
         """Record the results, which marks the run as finished."""
-        write_json(self.folder / "results.json", results)
+        write_sealed_json(self.folder / "results.json", results)
 
     def blend(self) -> dict[str, Any] | None:
         """Return what `best` learned from this run's training, if it learned from it."""
-        return read_json(self.folder / "blend.json") or None
+        return read_sealed_json(self.folder / "blend.json") or None
 
     def keep_blend(self, blend: dict[str, Any]) -> None:
         """Record what `best` learned. Each run of the training holds a copy, so any may be deleted."""
-        write_json(self.folder / "blend.json", blend)
+        write_sealed_json(self.folder / "blend.json", blend)
 
 
 def damaged(run_id: str, file: str) -> MatcherError:
@@ -119,6 +128,12 @@ class Runs:
     def finished(self) -> list[Run]:
         """Return the runs that can rank, the newest training first."""
         return [run for run in self.all() if run.state == "finished"]
+
+    def check_since(self, number: int, head: str | None = None) -> None:
+        """Check the runs of a training, and the later ones that would rank in its place were they not damaged."""
+        for run in self.all():
+            if run.state in ("finished", "damaged") and run.number >= number and head in (None, run.head):
+                run.check()
 
     def training(self, number: int) -> list[Run]:
         """Return the finished runs that were started together."""
@@ -146,8 +161,8 @@ class Runs:
             with writing(folder):
                 self.folder.mkdir(mode=0o700, exist_ok=True)
                 folder.mkdir(mode=0o700)
-            write_json(folder / "split.json", split[list(SPLIT_COLUMNS)].to_dict("list"))
-            write_json(folder / "settings.json", {"head": head, **shared})
+            write_sealed_json(folder / "split.json", split[list(SPLIT_COLUMNS)].to_dict("list"))
+            write_sealed_json(folder / "settings.json", {"head": head, **shared})
         return [self.get(f"{head}-{number}") for head in heads]
 
     def delete(self, run_id: str) -> None:
@@ -186,19 +201,20 @@ class Runs:
             if (split.loc[gone, "split"] != "test").any():
                 _mark_outdated(path.parent)
             if gone.any():
-                write_json(path, split[~gone].to_dict("list"))
+                write_sealed_json(path, split[~gone].to_dict("list"))
 
     def _read(self, folder: Path) -> Run:
         # The lock is tried first, so that a run which finishes meanwhile is not taken for a stopped one.
         claimed = not (folder / "results.json").exists() and self._database.locks.is_held(folder.name)
         finished, blended = (folder / "results.json").exists(), (folder / "blend.json").exists()
-        settings, results = read_json(folder / "settings.json"), read_json(folder / "results.json")
+        settings = read_sealed_json(folder / "settings.json")
+        results = read_sealed_json(folder / "results.json")
         if not all(isinstance(settings.get(name), kind) for name, kind in _SETTINGS.items()):
             head, number = named.groups() if (named := re.fullmatch(RUN_NAME, folder.name)) else ("", "0")
             return Run(folder, int(number), head, "unknown", {"split": "unknown"}, "", {}, "damaged")
         if (
             (finished and not results.keys() >= _RESULTS)
-            or (blended and "weights" not in read_json(folder / "blend.json"))
+            or (blended and "weights" not in read_sealed_json(folder / "blend.json"))
             or not (folder / "split.json").exists()
         ):
             state = "damaged"
@@ -214,13 +230,13 @@ class Runs:
 
 def _read_split(folder: Path) -> pd.DataFrame | None:
     try:
-        return pd.DataFrame(read_json(folder / "split.json")).astype(SPLIT_COLUMNS)
+        return pd.DataFrame(read_sealed_json(folder / "split.json")).astype(SPLIT_COLUMNS)
     except (KeyError, TypeError, ValueError):
         return None
 
 
 def _mark_outdated(folder: Path) -> None:
-    write_json(folder / "outdated.json", {"reason": "erasure"})
+    write_sealed_json(folder / "outdated.json", {"reason": "erasure"})
 
 
 def _remove(folder: Path) -> None:

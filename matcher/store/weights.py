@@ -6,6 +6,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import Tensor
 
+from matcher.store.checksums import PLACEHOLDER, is_altered, sealed
 from matcher.store.files import write_atomically
 from matcher.store.runs import Run, damaged
 
@@ -18,13 +19,16 @@ def tensor_file(run: Run, name: str) -> Path:
 
 
 def save_tensors(run: Run, name: str, tensors: dict[str, Tensor]) -> None:
-    """Write one set of tensors."""
-    write_atomically(tensor_file(run, name), save(tensors))
+    """Write one set of tensors, with a checksum."""
+    write_atomically(tensor_file(run, name), sealed(save(tensors, metadata=PLACEHOLDER)))
 
 
 def load_tensors(run: Run, name: str) -> dict[str, Tensor]:
     """Read one set of tensors."""
     try:
-        return load(tensor_file(run, name).read_bytes())
+        content = tensor_file(run, name).read_bytes()
+        if is_altered(content):
+            raise damaged(run.run_id, name)
+        return load(content)
     except (SafetensorError, FileNotFoundError) as error:
         raise damaged(run.run_id, name) from error

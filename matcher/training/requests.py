@@ -66,6 +66,9 @@ class Trainings:
 
     def advice(self) -> str:
         """Say why it is time to train, or nothing if it is not."""
+        for run in Runs(self.database).all():
+            if run.state == "damaged":
+                return f"{run.run_id} is damaged, and no ranking uses it. Delete that run and train again."
         latest = next(iter(Runs(self.database).finished()), None)
         if latest and latest.outdated:
             return "The last training learned from someone who has since been erased. Train again."
