@@ -10,6 +10,7 @@ from matcher.intake.cleaning import plain_text
 from matcher.intake.records import Fields, digest, readable
 from matcher.intake.redaction import find_emails, find_name, find_phone, redact
 from matcher.intake.redaction.lines import YEAR
+from matcher.intake.workers import shared_pool
 from matcher.progress import Progress, silent
 
 PARALLEL_FROM, AT_ONCE = 500, 1000
@@ -93,9 +94,7 @@ def _read_all(wanted: list[tuple[Resume, str]]) -> Iterator[Reading]:
     if len(wanted) < PARALLEL_FROM:
         yield from (read_resume(*pair) for pair in wanted)
         return
-    from loky import get_reusable_executor
-
-    workers = get_reusable_executor(timeout=5, env={"OPENBLAS_NUM_THREADS": "1"})
+    workers = shared_pool()
     begun: Iterable[Reading] = ()
     for start in range(0, len(wanted), AT_ONCE):
         resumes, names = zip(*wanted[start : start + AT_ONCE], strict=True)

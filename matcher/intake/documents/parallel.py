@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from queue import LifoQueue
 from time import monotonic
 
@@ -14,6 +13,7 @@ import psutil
 from matcher.intake.documents.formats import PDF_PICTURE, SIGNATURES, read_document
 from matcher.intake.documents.results import ASK_AGAIN, Document
 from matcher.intake.sources import Problem, Source
+from matcher.intake.workers import lone_worker
 
 MAX_SECONDS = 60.0
 MAX_SECONDS_WITH_PICTURES = 600.0
@@ -23,7 +23,6 @@ MAX_WORKERS = 8
 READ_AHEAD_FILES = 64
 READ_AHEAD_BYTES = 200_000_000
 CHECK_SECONDS = 0.1
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 Reader = Callable[[Source], Document | Problem]
 
@@ -96,27 +95,13 @@ class _Worker:
             self._process = None
 
     def _start(self) -> psutil.Process:
-        # Unlike multiprocessing, loky neither forks a threaded server nor runs the user's script again.
-        from loky import ProcessPoolExecutor
-
-        self._executor = ProcessPoolExecutor(1, initializer=_end_with, initargs=(os.getpid(),), env=ONE_THREAD)
+        self._executor = lone_worker()
         self._process = psutil.Process(self._executor.submit(os.getpid).result())
         return self._process
 
     def _give_up(self, source: Source, reason: str) -> Problem:
         self.stop()
         return Problem(source.path, reason, ASK_AGAIN)
-
-
-def _end_with(parent: int) -> None:
-    """Make this process end when its parent does, even a parent that is killed."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _seconds_allowed(content: bytes) -> float:
