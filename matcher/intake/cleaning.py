@@ -3,6 +3,8 @@
 import html
 import re
 import unicodedata
+from collections import Counter
+from html.parser import HTMLParser
 
 # Stand-ins for the breaks that tags make, so that neighbouring ones can merge before they become newlines.
 LINE, PARAGRAPH, BULLET = "\x01", "\x02", "\x03"
@@ -14,14 +16,19 @@ BREAKS = {
     "br": "\n",
 }
 UNREAD_TAGS = {"script", "style", "title", "template"}
+EMPTY_TAGS = {"br", "hr", "img", "wbr", "meta", "link", "input", "col", "base", "area", "embed", "source"}
 TAGS_LEFT_OPEN = {"br", "hr", "p", "li", "ul", "ol", "tr", "td", "html", "body"}
 
-_BRACKET = re.compile(r"(<(?:(!--|!\[|(?i:!doctype|\?xml))|/?([A-Za-z][\w:-]*)(\s[^<>]*)?/?>)?)")
+# What opens a comment or a declaration, and what must close it.
+_DECLARATIONS = {"<!--": "-->", "<![cdata[": "]]>", "<![if ": "]>", "<![endif]": ">", "<!doctype": ">", "<?xml": ">"}
+_OPENERS = "|".join(re.escape(opener[1:]) for opener in _DECLARATIONS)
+_ATTRIBUTES = r"""\s(?>(?:[^<>=]+|=\s*"[^"<]*"|=\s*'[^'<]*'|=)*)|\s[^<>]*"""  # a closed quote may hold a '>'
+_BRACKET = re.compile(rf"<(?:(?ai:({_OPENERS}))|(/?)([A-Za-z][\w:-]*)({_ATTRIBUTES})?/?>)?")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:-]*)\s*>")
 _ATTRIBUTE = re.compile(r"\s[\w-]+=[\"']|\s(?:src|href|class|style|face|size|color|align)=")
 _BREAK_RUN = re.compile(f"(?:\n[{LINE}{PARAGRAPH}]|{LINE}|{PARAGRAPH})[ {LINE}{PARAGRAPH}]*")
-_ENTITY = re.compile(r"&#?\w+;")
-_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,32};)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
@@ -46,40 +53,70 @@ def tidy(text: str) -> str:
 
 
 def _escape_non_tags(source: str) -> tuple[str, set[str]]:
-    """Escape each '<' that is text, as in List<String>, and return the names of the real tags."""
-    closed = set(_CLOSING_TAG.findall(source))
-    tags, texts = set(), set()
-    for bracket, declaration, name, attributes in set(_BRACKET.findall(source)):  # hundreds, but of few kinds
+    """Escape each '<' that is text, as in List<String>, and return the names of the real tags.
+
+    Only bare tags and closed comments are left. From each unfinished one, the parser would read to the end again.
+    """
+    closed, tags = set(_CLOSING_TAG.findall(source)), set()
+    last_closer = {opener: source.rfind(closer) for opener, closer in _DECLARATIONS.items()}
+
+    def rewrite(found: re.Match[str]) -> str:
+        declaration, slash, name, attributes = found.groups("")
+        if declaration and found.end() <= last_closer[found[0].lower()]:
+            tags.add("")
+            return found[0]
         is_tag = name in closed or _ATTRIBUTE.search(attributes)
         left_open = name.lower() in TAGS_LEFT_OPEN and not attributes.strip(" /") and not name.istitle()
-        if declaration or is_tag or left_open:
+        if is_tag or left_open:
             tags.add(name.lower())
-        else:
-            texts.add(bracket)
-    if texts:
-        source = _BRACKET.sub(lambda found: "&lt;" + found[0][1:] if found[0] in texts else found[0], source)
-    return source, tags
+            return f"<{slash}{name}{'/' * found[0].endswith('/>')}>"
+        return "&lt;" + found[0][1:]
+
+    return _BRACKET.sub(rewrite, source), tags
+
+
+class _TextReader(HTMLParser):
+    """Collects text and breaks. It builds no tree, as unclosed tags make one that is slow to build."""
+
+    def __init__(self, keep_newlines: bool) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._keep_newlines = keep_newlines
+        self._open: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._unread = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._add(BREAKS.get(tag, "") + BULLET * (tag == "li"))
+        if tag not in EMPTY_TAGS:
+            self._open.append(tag)
+            self._counts[tag] += 1
+            self._unread += tag in UNREAD_TAGS
+
+    def handle_endtag(self, tag: str) -> None:
+        """Close the tag if it is open, and all that were left open inside it."""
+        while self._counts[tag]:
+            inner = self._open.pop()
+            self._counts[inner] -= 1
+            self._unread -= inner in UNREAD_TAGS
+            self._add(BREAKS.get(inner, ""))
+            if inner == tag:
+                break
+
+    def handle_data(self, data: str) -> None:
+        verbatim = self._keep_newlines or self._open[-1:] == ["pre"]
+        self._add(data if verbatim else _single_spaced(data))
+
+    def _add(self, piece: str) -> None:
+        if not self._unread:
+            self.pieces.append(piece)
 
 
 def _read_html(markup: str, keep_newlines: bool) -> str:
-    from bs4 import BeautifulSoup, Tag  # slow to import, and most screens read no HTML
-    from bs4.element import NavigableString, PageElement
-
-    pieces = []
-    # An explicit stack, because unclosed tags nest deeper than Python may recurse.
-    pending: list[PageElement | str] = [BeautifulSoup(markup, "html.parser")]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Tag) and node.name not in UNREAD_TAGS:
-            edge = BREAKS.get(node.name, "")
-            pieces.append(edge + BULLET if node.name == "li" else edge)
-            pending += ["" if node.is_empty_element else edge, *reversed(node.contents)]
-        elif type(node) is NavigableString:  # its subclasses are comments and declarations
-            verbatim = keep_newlines or (node.parent is not None and node.parent.name == "pre")
-            pieces.append(str(node) if verbatim else _single_spaced(node))
-        elif type(node) is str:
-            pieces.append(node)
-    return "".join(pieces)
+    reader = _TextReader(keep_newlines)
+    reader.feed(markup)
+    reader.close()
+    return "".join(reader.pieces)
 
 
 def _single_spaced(text: str) -> str:

@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import replace
 from importlib import import_module
 
+from matcher.intake.cleaning import tidy
 from matcher.intake.documents.results import ASK_AGAIN, Document, UnreadableError, locked, too_long
 from matcher.intake.sources import MAX_DOCUMENT_BYTES, Problem, Source, suffix_of
 
@@ -95,6 +96,4 @@ def _finished(raw: Document) -> Document:
 
 
 def _tidied(text: str) -> str:
-    from matcher.intake.cleaning import tidy  # it loads an HTML parser, which listing files does not need
-
     return tidy(_ICON.sub("", _BULLET.sub("- ", tidy(text.translate(LIGATURES)))))

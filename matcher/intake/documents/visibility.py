@@ -66,7 +66,7 @@ def hex_colour(value: str | None) -> Colour | None:
 
 def points(length: str | None, inherited: float) -> float:
     """Turn a CSS or OpenDocument length into points."""
-    number = re.fullmatch(r"(-?\d*\.?\d+)\s*([a-z%]*)", length or "")
+    number = re.fullmatch(r"(-?(?:\d*\.)?\d+)\s*([a-z%]*)", length or "")
     units = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "rem": 12, "em": inherited}
     scale = (units | {"%": inherited / 100}).get(number[2]) if number else None
     return float(number[1]) * scale if number and scale is not None else inherited
