@@ -11,6 +11,7 @@ from matcher import __version__
 from matcher.errors import MatcherError, report_failure
 from matcher.outcomes import DECISIONS
 from matcher.siamese.recipes import HEADS, RECIPES
+from matcher.streams import guarded_streams
 
 
 class Parser(argparse.ArgumentParser):
@@ -136,7 +137,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # on Windows a pipe would get the local code page
-    options = build_parser().parse_args(arguments)
+    with guarded_streams():
+        return _run(build_parser().parse_args(arguments))
+
+
+def _run(options: argparse.Namespace) -> int:
     try:
         from matcher.commands import COMMANDS  # late, so that --help is quick
 

@@ -8,15 +8,18 @@ import pandas as pd
 from matcher.errors import MatcherError
 from matcher.progress import Reporter
 from matcher.review.spreadsheets import to_csv
+from matcher.streams import visible, write_data
 
 
 def print_table(table: pd.DataFrame, form: str = "table", title: str = "") -> None:
     """Print a table for people, or as csv or json."""
     if form == "csv":
-        sys.stdout.write(to_csv(table))
+        write_data(to_csv(table))
     elif form == "json":
         print_json(table.astype(object).where(table.notna(), None).to_dict("records"))
     elif not table.empty:
+        # The stream would do this too, but only after the columns were lined up.
+        table = table.assign(**table.select_dtypes("str").map(visible, na_action="ignore"))
         print(f"\n{title}\n" * bool(title) + table.to_string(index=False, float_format="{:.3f}".format))
 
 
