@@ -41,7 +41,7 @@ from matcher.store.settings import REMOVALS, get_setting, put_setting
 from matcher.store.undo import Undoing, undo_import
 from matcher.store.wiping import finish_wiping
 from matcher.tasks.queue import Tasks
-from matcher.training.requests import Trainings
+from matcher.training.requests import Trainings, under_way
 
 PathLike = str | os.PathLike[str]
 
@@ -166,10 +166,10 @@ class Workspace:
         progress: Progress = silent,
     ) -> list[Run]:
         """Train heads with some settings changed, `warm` from the last run; or `resume` a stopped run."""
-        trainings = Trainings(self.database, self.corpus)
-        if resume:
-            return trainings.resume(resume, device, progress)
-        return trainings.start(heads, trainings.plan(heads, recipe, settings or {}, warm), device, progress)
+        with under_way(self.database, lambda: self.corpus) as trainings:
+            if resume:
+                return trainings.resume(resume, device, progress)
+            return trainings.start(heads, trainings.plan(heads, recipe, settings or {}, warm), device, progress)
 
     def train_in_background(
         self, heads: Sequence[str], recipe: str, settings: Mapping[str, Any], warm: bool = False

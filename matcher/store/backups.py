@@ -1,4 +1,4 @@
-"""A backup is one ZIP of the database and the runs."""
+"""A backup is one ZIP of the database, the runs and the user's aliases."""
 
 import re
 import shutil
@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import IO
 
 from matcher.errors import MatcherError
+from matcher.store.activity import between_trainings
 from matcher.store.carrying_over import carry_over
 from matcher.store.database import Database
 from matcher.store.events import log_event
 from matcher.store.files import private, writing
+from matcher.store.layout import ALIASES, RUN_NAME, STAGING
 from matcher.store.queries import listed
-from matcher.store.runs import RUN_NAME, Runs
 from matcher.store.schema import MIGRATIONS
 from matcher.store.settings import get_setting, put_setting
-from matcher.store.wiping import STAGED_RUNS, STAGING, finish_wiping
+from matcher.store.wiping import STAGED_RUNS, finish_wiping
 
 _RUN_FILE = re.compile(rf"models/{RUN_NAME}/\w+\.(?:json|jsonl|safetensors)")
 _NO_BACKUP = "That file is damaged, or is not a Matcher backup; nothing was changed."
@@ -34,6 +35,8 @@ def back_up(database: Database, target: IO[bytes]) -> None:
         with database.transaction() as source, closing(sqlite3.connect(copied)) as copy:
             source.backup(copy)
         archive.write(copied, copied.name)
+        with suppress(FileNotFoundError):
+            archive.writestr(ALIASES, (home / ALIASES).read_bytes())
         # Results go first: a run that finishes meanwhile is then saved as stopped, never with earlier weights.
         for path in sorted(home.glob("models/*/*"), key=lambda path: (path.name != "results.json", path)):
             if _RUN_FILE.fullmatch(name := path.relative_to(home).as_posix()):
@@ -46,9 +49,7 @@ def restore(database: Database, backup: IO[bytes]) -> int:
 
     All is prepared on a copy. The database is then replaced in one step, and the runs follow it even after a crash.
     """
-    with _staging(database) as staging:
-        if any(run.state in ("waiting", "training") for run in Runs(database).all()):
-            raise MatcherError("A training is under way; stop it before restoring a backup.")
+    with between_trainings(database), _staging(database) as staging:
         restored = _unpack(backup, staging)
         left_out = carry_over(database, restored)
         put_setting(restored, STAGED_RUNS, listed(folder.name for folder in staging.glob("models/*")))
@@ -78,7 +79,8 @@ def _unpack(backup: IO[bytes], staging: Path) -> Database:
     try:
         with writing(staging), zipfile.ZipFile(backup) as archive:
             (staging / "models").mkdir(mode=0o700)
-            for name in ["matcher.db", *filter(_RUN_FILE.fullmatch, archive.namelist())]:
+            others = [name for name in archive.namelist() if name == ALIASES or _RUN_FILE.fullmatch(name)]
+            for name in ["matcher.db", *others]:
                 (staging / name).parent.mkdir(mode=0o700, exist_ok=True)
                 with archive.open(name) as packed, open(staging / name, "wb", opener=private) as file:
                     shutil.copyfileobj(packed, file)

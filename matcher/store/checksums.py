@@ -31,7 +31,7 @@ def is_altered(content: bytes) -> bool:
     return f'"{_KEY}":'.encode() in head or _PREFIX.encode() in head
 
 
-def write_sealed_json(path: Path, content: dict[str, Any]) -> None:
+def write_sealed_json(path: Path, content: dict[Any, Any]) -> None:
     """Replace a JSON file in one step, with a checksum."""
     write_atomically(path, sealed(json.dumps(PLACEHOLDER | content, indent=1).encode()))
 

@@ -7,8 +7,10 @@ from copy import copy
 from pathlib import Path
 
 from matcher.errors import MatcherError
+from matcher.store.layout import DATABASE, LOCKS, MOVED, MOVING
 from matcher.store.locks import Locks
 from matcher.store.schema import MIGRATIONS
+from matcher.store.scratch import keep_scratch_in
 
 BUSY_SECONDS, HURRIED_SECONDS = 60, 0.2
 _DAMAGED = "is damaged; move it to another folder, and then restore a backup"
@@ -28,13 +30,13 @@ class Database:
     """One SQLite file. Each transaction has its own connection, so threads and processes can share it."""
 
     def __init__(self, home: Path) -> None:
-        self.path = home / "matcher.db"
+        self.path = home / DATABASE
         self._patience: float = BUSY_SECONDS
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(mode=0o600)
-            self.locks = Locks(home / "locks")
+            self.locks = Locks(home / LOCKS)
         except OSError as error:
             raise MatcherError(f"The workspace {home} cannot be opened: {error.strerror}.") from error
         with suppress(OSError):  # a copy may have lost its permissions; some disks keep none
@@ -48,6 +50,8 @@ class Database:
         """Yield a connection that sees one state of the data, and whose changes land all or none."""
         with self._connect() as connection, connection:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if write:  # it may have waited for a move, whose copy would lack its changes
+                self._refuse_if_gone(moving=self.path.with_name(MOVING).exists())
             yield connection
 
     @contextmanager
@@ -75,13 +79,20 @@ class Database:
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
+        self._refuse_if_gone()  # SQLite would make an empty one
         try:
             with closing(sqlite3.connect(self.path, timeout=self._patience, isolation_level=None)) as connection:
                 connection.row_factory = sqlite3.Row
                 connection.execute("PRAGMA foreign_keys = ON")
+                keep_scratch_in(connection, self.path.parent)
                 yield connection
         except sqlite3.DatabaseError as error:
             raise MatcherError(f"The database {self.path} {_cause(error)}.") from error
+
+    def _refuse_if_gone(self, moving: bool = False) -> None:
+        if moving or not self.path.exists():
+            fate = "has been moved" if moving or self.path.with_name(MOVED).exists() else "has lost its database"
+            raise MatcherError(f"The workspace {self.path.parent} {fate}, so nothing was done; open it again.")
 
     def _version(self) -> int:
         with self._connect() as connection:

@@ -16,12 +16,12 @@ from matcher.store.checksums import is_altered, read_sealed_json, write_sealed_j
 from matcher.store.database import Database
 from matcher.store.events import append_event, now
 from matcher.store.files import private, write_atomically, writing
+from matcher.store.layout import RUN_NAME, RUNS, run_folders
 from matcher.store.projections import delete_projections
 from matcher.store.settings import increment
 from matcher.store.vectors import delete_vectors
 
 SPLIT_COLUMNS = {"job_id": str, "candidate_id": str, "gain": int, "split": str, "is_decision": bool}
-RUN_NAME = r"([a-z]+)-(\d+)"
 _SETTINGS = {"number": int, "head": str, "recipe": str, "settings": dict, "created_at": str}
 _RESULTS = {"epochs", "best_epoch", "seconds", "hardware", "train", "validation", "test"}
 _RANKING_FILES = ("settings.json", "results.json", "blend.json", "split.json", "best_model.safetensors")
@@ -118,7 +118,7 @@ class Runs:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.folder = database.path.with_name("models")
+        self.folder = database.path.with_name(RUNS)
 
     def all(self) -> list[Run]:
         """Return every run, the newest training first."""
@@ -180,9 +180,8 @@ class Runs:
         """Keep only the named runs, moving them in from a folder. It is safe to repeat if it is cut short."""
         with writing(self.folder):
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            for folder in list(self.folder.iterdir()):
-                is_run = re.fullmatch(RUN_NAME, folder.name) or (folder / "settings.json").exists()
-                if is_run and (folder.name not in run_ids or (staged / folder.name).exists()):
+            for folder in run_folders(self.folder.parent):
+                if folder.name not in run_ids or (staged / folder.name).exists():
                     _remove(folder)
             for folder in list(staged.glob("*")):
                 folder.rename(self.folder / folder.name)

@@ -8,12 +8,11 @@ from filelock import Timeout
 
 from matcher.errors import MatcherError
 from matcher.store.database import Database
+from matcher.store.layout import ALIASES, STAGING
 from matcher.store.runs import Runs
 from matcher.store.settings import get_setting, put_setting
 
 UNFINISHED = "erasure_unfinished"
-STAGING = "restoring"
-"""The folder in which a backup is packed or unpacked."""
 STAGED_RUNS = "staged_runs"
 """The setting that lists a restored backup's runs until they are in their place."""
 
@@ -31,6 +30,8 @@ def finish_wiping(database: Database) -> None:
         with database.locks.named("import"):
             if staged := get_setting(database, STAGED_RUNS, ""):
                 runs.replace_with(staging / runs.folder.name, json.loads(staged))
+                if (staging / ALIASES).exists():  # a backup without any leaves the present ones
+                    (staging / ALIASES).replace(staging.with_name(ALIASES))
                 put_setting(database, STAGED_RUNS, "")
             with database.transaction() as connection:
                 held = {row[0] for row in connection.execute("SELECT candidate_id FROM candidates")}

@@ -3,23 +3,17 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
 import matcher
+from matcher.store.activity import GATE, is_abandoned
 from matcher.store.database import Database
 from matcher.store.tasks import Task, current_task, end_task, enqueue, request_stop
 
-START_SECONDS = 60
 # By default torch's threads spin while they wait for each other, which is very slow beside a busy browser.
 SHARE_CORES = {"OMP_WAIT_POLICY": "PASSIVE"}
 WORKER_DIED = "The background process ended before its work did. What it had saved is kept; start it again."
-
-
-def worker_lock(kind: str) -> str:
-    """Return the name of the lock that a kind's worker holds for as long as it lives."""
-    return f"worker-{kind}"
 
 
 class Tasks:
@@ -30,9 +24,10 @@ class Tasks:
 
     def submit(self, kind: str, **arguments: Any) -> None:
         """Queue a task, and see that a worker will take it."""
-        self.current(kind)  # clears away what a dead worker left
-        if enqueue(self._database, kind, arguments):
-            self._start_worker(kind)
+        with self._database.locks.named(GATE):  # a restore empties the queue
+            self.current(kind)  # clears away what a dead worker left
+            if enqueue(self._database, kind, arguments):
+                self._start_worker(kind)
 
     def ensure(self, kind: str, *requests: dict[str, Any]) -> None:
         """Submit what a screen needs, unless such work is under way, or last failed or was stopped by the user."""
@@ -43,17 +38,13 @@ class Tasks:
 
     def current(self, kind: str) -> Task | None:
         """Return the task of a kind that is under way, or else the one that ended last."""
-        while (task := current_task(self._database, kind)) and self._abandoned(task):
+        while (task := current_task(self._database, kind)) and is_abandoned(self._database, task):
             end_task(self._database, task.task_id, "failed", WORKER_DIED)
         return task
 
     def stop(self, kind: str) -> None:
         """Stop the tasks of a kind, keeping what they have done."""
         request_stop(self._database, kind)
-
-    def _abandoned(self, task: Task) -> bool:
-        overdue = task.state == "queued" and time.time() - task.queued_at > START_SECONDS
-        return (task.state == "running" or overdue) and not self._database.locks.is_held(worker_lock(task.kind))
 
     def _start_worker(self, kind: str) -> None:
         # A spare worker soon gives up, so starting one each time is safe, and leaves no race with one ending.

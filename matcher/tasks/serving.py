@@ -8,9 +8,9 @@ from filelock import Timeout
 
 from matcher.errors import MatcherError, report_failure
 from matcher.progress import Reporter, Stopped
+from matcher.store.activity import worker_lock
 from matcher.store.database import Database
 from matcher.store.tasks import Task, claim_next, end_task, record_progress
-from matcher.tasks.queue import worker_lock
 
 HANDOVER_SECONDS = 10
 

@@ -1,7 +1,7 @@
 """A whole training, from the request to a ranker that is ready. torch is imported only once it starts."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,8 +14,10 @@ from matcher.progress import Progress, Stopped
 from matcher.ranking.choices import Choice, choose, encoding_of
 from matcher.ranking.rankers import Rankers
 from matcher.siamese.recipes import HEADS, Recipe, make_recipe
+from matcher.store.activity import training
 from matcher.store.corpus import PAIR, Corpus, load_corpus
 from matcher.store.database import Database
+from matcher.store.erasure import finish_erasure
 from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run, Runs
 from matcher.training.blending import fit_blend
@@ -26,6 +28,14 @@ if TYPE_CHECKING:
 
 ENOUGH_NEW, ENOUGH_NEW_SHARE = 20, 0.05
 _FREE_TO_CHANGE = {"epochs", "patience", "batch_size", "learning_rate", "seed"}
+
+
+@contextmanager
+def under_way(database: Database, current: Callable[[], Corpus]) -> Iterator["Trainings"]:
+    """Keep restores away from a training. The data is read only now, as one may just have replaced it."""
+    with training(database):
+        finish_erasure(database)  # that restore's runs may have yet to be put in place
+        yield Trainings(database, current())
 
 
 @dataclass(frozen=True)
