@@ -8,7 +8,8 @@ from matcher.ui.launching import starting_up
 
 
 def navigate() -> None:
-    from matcher.ui.shell import framed  # late, so that it loads while the browser does
+    from matcher.ui.moving import offer_move  # late, so that they load while the browser does
+    from matcher.ui.shell import framed
 
     pages = [
         st.Page("pages/shortlist.py", title="Shortlist", icon=":material/format_list_numbered:", default=True),
@@ -20,7 +21,9 @@ def navigate() -> None:
         st.Page("pages/oversight.py", title="Oversight", icon=":material/policy:"),
     ]
     with framed():
-        st.navigation(pages, position="top").run()
+        page = st.navigation(pages, position="top")
+        offer_move()
+        page.run()
 
 
 # Streamlit's own allowedHosts guards the WebSocket only; this covers downloads too.

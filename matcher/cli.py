@@ -128,6 +128,8 @@ def build_parser() -> Parser:
     restore.add_argument("file", metavar="FILE")
     restore.add_argument("--yes", action="store_true", help="do not ask before replacing what is there")
 
+    command("move", "move the workspace out of a synced or network folder")
+
     show = command("show", "print a résumé exactly as the rankers read it")
     show.add_argument("candidate_id", metavar="CANDIDATE_ID")
     return parser

@@ -33,7 +33,8 @@ from matcher.store.attention import Status, dismiss_problems, load_status, needi
 from matcher.store.corpus import Corpus, Job, current_revision, load_corpus
 from matcher.store.database import Database
 from matcher.store.desks import job_overview
-from matcher.store.location import default_home
+from matcher.store.location import find_home
+from matcher.store.moving import move_to_local_folder, reason_to_move
 from matcher.store.planning import ImportReport
 from matcher.store.removal import delete_job, describe_job
 from matcher.store.runs import Run, Runs
@@ -50,7 +51,7 @@ class Workspace:
     """A folder of jobs, candidates, outcomes and trained runs. Bad input raises `MatcherError`."""
 
     def __init__(self, home: PathLike | None = None) -> None:
-        self.home = Path(home or default_home()).expanduser().resolve()
+        self.home = find_home(home)
         self.database = Database(self.home)
         self.tasks = Tasks(self.database)
         self.importer = Importer(self.database)
@@ -82,6 +83,14 @@ class Workspace:
         """Return a value that changes whenever a ranking or a comparison might."""
         finished = self._runs.finished()
         return self.corpus.revision, choose("best", finished).key, *(run.run_id for run in finished)
+
+    def reason_to_move(self) -> str:
+        """Name the synced or network place that the workspace lies in, such as 'OneDrive', unless it was chosen."""
+        return reason_to_move(self.home)
+
+    def move(self) -> "Workspace":
+        """Move the workspace from there to the local folder for user data, and return it. This object is then spent."""
+        return Workspace(move_to_local_folder(self.database))
 
     # Importing
 

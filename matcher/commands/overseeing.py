@@ -69,3 +69,8 @@ def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
         tell(f"These records may be of someone erased, and were kept: {', '.join(twins)}.")
     if outdated := [run.run_id for run in workspace.runs() if run.outdated]:
         tell(f"These runs learned from someone erased, and need retraining: {', '.join(outdated)}.")
+
+
+def run_move(options: Namespace) -> None:
+    print(f"The workspace is now in {Workspace().move().home}.")
+    tell("Earlier copies may remain in the old folder's recycle bin or version history; delete them there.")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,3 +42,13 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file in one step."""
     with replacing(path) as file:
         file.write(content)
+
+
+def flush_folder(folder: Path) -> None:
+    """Put a folder's list of names on the disk, where the system lets a folder be opened."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

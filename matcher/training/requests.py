@@ -17,9 +17,9 @@ from matcher.siamese.recipes import HEADS, Recipe, make_recipe
 from matcher.store.activity import training
 from matcher.store.corpus import PAIR, Corpus, load_corpus
 from matcher.store.database import Database
-from matcher.store.erasure import finish_erasure
 from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run, Runs
+from matcher.store.wiping import finish_wiping
 from matcher.training.blending import fit_blend
 from matcher.training.dataset import DECISION_GAINS, training_split
 
@@ -34,7 +34,7 @@ _FREE_TO_CHANGE = {"epochs", "patience", "batch_size", "learning_rate", "seed"}
 def under_way(database: Database, current: Callable[[], Corpus]) -> Iterator["Trainings"]:
     """Keep restores away from a training. The data is read only now, as one may just have replaced it."""
     with training(database):
-        finish_erasure(database)  # that restore's runs may have yet to be put in place
+        finish_wiping(database)  # that restore's runs may have yet to be put in place
         yield Trainings(database, current())
 
 

@@ -54,10 +54,10 @@ def framed() -> Iterator[None]:
     st.set_page_config(page_title="Matcher", page_icon="📇", layout="wide")
     st.html(_STYLE)
     page, footer = st.container(), st.container()
-    if _is_private():
-        footer.caption(f"Workspace: {inert(str(default_home().resolve()))}")
     st.session_state["is-blind"] = True  # until the workspace says otherwise
     with suppress(MatcherError):  # the screen itself will report it
+        if _is_private():
+            footer.caption(f"Workspace: {inert(str(default_home()))}")
         st.session_state["is-blind"] = open_workspace().is_blind()
     with page, plain_errors():
         yield
