@@ -20,8 +20,9 @@ from matcher.store import undo
 from matcher.store.database import Database
 from matcher.store.desks import save_advert
 from matcher.store.events import now
+from matcher.store.export_columns import column_uses, load_mappings, set_use
 from matcher.store.importing import write_import
-from matcher.store.known import load_known, load_mappings, read_before
+from matcher.store.known import load_known, read_before
 from matcher.store.planning import ImportReport, Plan, resumes_to_read
 from matcher.store.settings import read_revision
 
@@ -49,6 +50,14 @@ class Importer:
     def mappings(self, corrections: Mappings | None = None) -> Mappings:
         """Return the remembered mappings with some corrections on top."""
         return load_mappings(self.database) | (corrections or Mappings())
+
+    def column_uses(self) -> dict[str, str]:
+        """Say what each stored column of the exports is for: 'keep', 'other', 'demographic' or 'ignore'."""
+        return column_uses(self.database)
+
+    def set_column_use(self, header: str, use: str) -> None:
+        """Change that, for the cells that are stored and for later imports."""
+        set_use(self.database, header, use)
 
     def read(
         self, found: Iterable[Source | Problem], mappings: Mappings | None = None, progress: Progress = silent

@@ -7,8 +7,8 @@ import pytest
 from document_files import archive
 from test_tables import contents_of, rows_of, workbook
 
-from matcher import Mappings, MatcherError, Workspace
-from matcher.intake import readings
+from matcher import Filters, Mappings, MatcherError, Workspace
+from matcher.intake import overview
 from matcher.intake.questions import NeedsAnswerError
 from matcher.intake.sources import unpack
 
@@ -91,7 +91,7 @@ def test_a_name_that_fits_nothing_is_pointed_out():
 def test_bad_uploads_are_named_and_the_rest_goes_on(upload):
     delivery = upload({"bad.xlsx": b"PK\x03\x04...", "empty.csv": "", "bare.csv": "Name,Email", "jobs.csv": JOBS})
     contents, bad = delivery.contents(Mappings()), ["bad.xlsx", "empty.csv", "bare.csv"]
-    assert [problem.path for problem in contents.problems] == list(readings.unusable(delivery, Mappings())) == bad
+    assert [problem.path for problem in contents.problems] == list(overview.unusable(delivery, Mappings())) == bad
     assert [table.name for table in contents.tables] == ["jobs.csv"]
 
 
@@ -123,7 +123,7 @@ def test_a_sheet_with_no_known_header_can_be_mapped_afterwards(upload):
 def test_of_two_rival_columns_the_one_chosen_last_is_used(upload, headers, second):
     table = f"Name,{headers}\nIda,a@example.com,b@example.com"
     delivery = upload({"a.csv": table})
-    shown = readings.columns_of(delivery.sheets[0].sheet(Mappings()), Mappings())
+    shown = overview.columns_of(delivery.sheets[0].sheet(Mappings()), Mappings())
     assert shown["role"].tolist() == ["candidate_name", None, None]
     mappings = Mappings()
     for choice, email in [
@@ -148,8 +148,8 @@ def test_an_unknown_answer_on_consent_is_asked_about_and_remembered():
 
 def test_the_screen_is_shown_the_unknown_values_first(upload):
     delivery = upload({"a.csv": "Job,Name,Etap,Zgoda\nQA,Jan,Hired > Odd,tak\nQA,Ida,Hired,Hm\nQA,Jon,,"})
-    assert readings.stages_of(delivery, Mappings()).to_numpy().tolist() == [["Odd", 1, None], ["Hired", 2, "hired"]]
-    assert readings.consents_of(delivery, Mappings()).to_numpy().tolist() == [["Hm", 1, None], ["tak", 1, "yes"]]
+    assert overview.stages_of(delivery, Mappings()).to_numpy().tolist() == [["Odd", 1, None], ["Hired", 2, "hired"]]
+    assert overview.consents_of(delivery, Mappings()).to_numpy().tolist() == [["Hm", 1, None], ["tak", 1, "yes"]]
 
 
 def test_a_stored_columns_use_follows_the_lists_and_then_the_newest_mapping():
@@ -161,3 +161,29 @@ def test_a_stored_columns_use_follows_the_lists_and_then_the_newest_mapping():
     later = kept | Mappings({"Shift": "ignore", "Q7": "keep"})
     assert [*map(later.use_of, ["Shift", "Q7"])] == ["ignore", "keep"]
     assert [name for name in rows_of(table, **asdict(later)) if ":" in name] == ["keep:Q7"]
+
+
+SHIFTS = "job_id,job_title,candidate_id,resume,Office,Shift,Q7\nj,Cook,1,Soups,Leeds,Day,f\nj,Cook,2,Pies,York,Night,m"
+
+
+def test_an_unknown_column_is_offered_as_a_filter_once_it_is_confirmed(workspace, write):
+    workspace.import_files(write("a.csv", SHIFTS))
+    assert list(workspace.desk("j").filter_values()) == ["Office"]
+    nights = workspace.rank("j", ranker="keywords", filters=Filters(columns={"Shift": ("Night",)}))
+    assert nights["candidate_id"].tolist() == ["2"]
+    assert list(workspace.desk("j").filter_values()) == ["Office", "Shift"]
+
+
+@pytest.mark.parametrize("by_import", [True, False])
+def test_a_column_that_is_mapped_as_demographic_afterwards_stops_filtering(workspace, write, by_import):
+    workspace.import_files(write("a.csv", SHIFTS))
+    women = Filters(columns={"Q7": ("f",)})
+    assert len(workspace.rank("j", ranker="keywords", filters=women)) == 1
+    if by_import:
+        workspace.import_files(write("b.csv", "job_id,title\nj,Cook"), mappings=Mappings({"Q7": "demographic"}))
+    else:
+        workspace.importer.set_column_use("Q7", "demographic")
+    with pytest.raises(MatcherError, match="no column 'Q7'"):
+        workspace.rank("j", ranker="keywords", filters=women)
+    assert workspace.people.details("1") == {"Office": "Leeds", "Shift": "Day"}
+    assert {"f", "m"} <= set(workspace.oversight.audit(["keywords"])["group"])

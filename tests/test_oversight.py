@@ -10,7 +10,7 @@ from matcher import MatcherError, Workspace
 from matcher.oversight.fairness import HISTORY, _rates, audit, readable_audit, widest_gap
 from matcher.progress import silent
 from matcher.review.filters import Filters
-from matcher.store.people import demographics
+from matcher.store.export_columns import demographics
 
 JOB = "demo-job-01"
 # For each group: gender, age, applicants, how many advanced, and the scores that a ranker gives them.

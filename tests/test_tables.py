@@ -63,7 +63,7 @@ def old_workbook(rows):
 
 def read(content, name="export.csv", **columns):
     source = Source(name, content if isinstance(content, bytes) else content.encode(), named=True)
-    return gather(Delivery(sheets=read_sheets(source, Mappings(columns))), Mappings(columns), Known())
+    return gather(Delivery(sheets=read_sheets(source, Mappings(columns))).contents(Mappings(columns)), Known())
 
 
 def contents_of(table, **mappings):
@@ -92,6 +92,7 @@ FORMATS = {
     ),
     "a.xls": old_workbook([HEADER, *ROWS]),
     "web.xls": f"<table>{MARKUP}</table>",
+    "framed.xls": f"<table><tr><td><table>{MARKUP}</table></td></tr></table><![",
     "a.json": json.dumps(RECORDS),
     "wrapped.json": json.dumps({"count": 3, "results": RECORDS}),
     "a.jsonl": "\n".join(map(json.dumps, RECORDS)),
@@ -102,7 +103,7 @@ FORMATS = {
 def test_the_clean_table_is_read_as_written():
     jobs, people, applications = CLEAN
     assert jobs == {"1": {"title": "Księgowa"}, "2": {"title": "Analityk"}}
-    assert {key: person["resume"] for key, person in people.items()} == {row[2]: row[4] for row in ROWS}
+    assert {key: person.resumes[0].content for key, person in people.items()} == {row[2]: row[4] for row in ROWS}
     assert list(people) == ["007", "7", "NA"]
     expected = {"outcome": "positive", "reached": "Hired", "applied_on": "2024-03-15", "keep:City": "Łódź"}
     assert applications["1", "007"] == expected
@@ -112,7 +113,7 @@ def test_the_clean_table_is_read_as_written():
 def test_every_format_gives_the_same_records(tmp_path, write, name):
     importer = Workspace(tmp_path / "home").importer
     delivery = importer.read(unpack([(name, write(name, FORMATS[name]).read_bytes())]))
-    assert records(importer.preview(delivery, ImportOptions())) == CLEAN
+    assert records(gather(delivery.contents(Mappings()), Known())) == CLEAN
 
 
 def test_ods_gives_the_same_records():
@@ -142,7 +143,7 @@ def test_any_way_of_saving_gives_the_same_records(separator, encoding, ending, q
 )
 def test_a_few_accented_letters_are_enough_to_tell_the_encoding(name, encoding):
     batch = read(f"id;name;job;stage\n1;{name};Tester;Hired\n2;Anna Lis;Tester;New".encode(encoding))
-    assert batch.candidates["1"]["name"] == name
+    assert batch.candidates["1"].fields["name"] == name
 
 
 @st.composite
@@ -257,7 +258,7 @@ def test_two_columns_for_one_role_are_asked_about():
 )
 def test_each_person_is_one_candidate_where_there_are_no_ids(table, names):
     batch = read(table, "a.json" if table.startswith("[") else "a.csv")
-    assert [person["name"] for person in batch.candidates.values()] == names
+    assert [person.fields["name"] for person in batch.candidates.values()] == names
 
 
 @pytest.mark.parametrize(("second", "is_theirs"), [("2,Jan Kos", True), ("1,Jan Kos", True), ("1,Ewa Lis", False)])
@@ -276,12 +277,16 @@ def test_derived_ids_do_not_depend_on_the_order_of_rows():
         (["a.pdf", "b.pages", "sent by post"], "resume_file"),
         (["https://ats.example/files/7"], "resume_file"),
         (["Payroll", "Welding"], "resume"),
-        (["see cv.pdf", "Ten years of payroll and tax in a firm of three hundred"], "resume"),
+        (["Payroll, as in cv.pdf", "Ten years of payroll and tax in a firm of three hundred"], "resume"),
     ],
 )
 def test_a_cv_column_holds_either_files_or_text(cells, field):
     people = read(delimited([["id", "CV"], *enumerate(cells)])).candidates
-    assert [person[field] for person in people.values()] == cells
+    found = {"resume_file": [], "resume": []}
+    for person in people.values():
+        found["resume_file"] += person.file_names
+        found["resume"] += [resume.content for resume in person.resumes]
+    assert found == {"resume_file": [], "resume": []} | {field: cells}
 
 
 def test_a_stage_column_that_is_not_recognised_is_pointed_out():
@@ -371,7 +376,7 @@ def test_only_plainly_harmless_columns_are_filters_unasked():
 
 
 def test_columns_with_one_header_are_both_kept():
-    person = read("id,name,Skill,Skill\n1,Jan Kos,SQL,Java").candidates["1"]
+    person = read("id,name,Skill,Skill\n1,Jan Kos,SQL,Java").candidates["1"].fields
     assert (person["keep:Skill"], person["keep:Skill (4)"]) == ("SQL", "Java")
 
 

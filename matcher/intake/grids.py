@@ -160,10 +160,19 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _html(markup: str) -> list[Row]:
-    from bs4 import BeautifulSoup
+    """Read the rows of a page's tables. A table within a cell is that cell's text, unless the cell only frames it."""
+    from bs4 import BeautifulSoup, Tag
 
-    rows = BeautifulSoup(markup, "html.parser").find_all("tr")
-    return [(n, [cell.get_text("\n") for cell in row.find_all(["td", "th"])]) for n, row in enumerate(rows, 1)]
+    rows: list[list[str]] = []
+    pending: list[Tag] = [BeautifulSoup(markup, "lxml")]
+    while pending:
+        element = pending.pop()
+        cells = element.find_all(["td", "th"], recursive=False) if element.name == "tr" else []
+        if len(cells) > 1 or (cells and not element.find("table")):
+            rows.append([cell.get_text("\n") for cell in cells])
+        else:
+            pending += [child for child in reversed(element.contents) if isinstance(child, Tag)]
+    return list(enumerate(rows, 1))
 
 
 def _text(cell: object) -> str:

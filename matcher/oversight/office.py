@@ -19,7 +19,8 @@ from matcher.store.database import Database
 from matcher.store.dossier import dossier
 from matcher.store.erasure import Erasure, erase, preview_erasure
 from matcher.store.events import load_events
-from matcher.store.people import demographics, last_activity
+from matcher.store.export_columns import demographics
+from matcher.store.people import last_activity
 from matcher.store.runs import Runs
 from matcher.store.settings import get_setting, put_setting
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from matcher.ranking.rankers import Rankers
-from matcher.store.people import kept_columns
+from matcher.store.export_columns import kept_columns
 
 
 def columns_for(rankers: Rankers, job_id: str, people: pd.Index) -> pd.DataFrame:

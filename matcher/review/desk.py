@@ -23,6 +23,7 @@ from matcher.review.learning import TARGETS, learn
 from matcher.store.corpus import Job
 from matcher.store.desks import closed_jobs, load_requirements, update_desk
 from matcher.store.events import LOGGED_PEOPLE, log_event
+from matcher.store.export_columns import load_mappings
 from matcher.store.people import job_files
 from matcher.store.reviews import Review, load_reviews, save_review
 from matcher.store.settings import put_setting
@@ -72,9 +73,11 @@ class Desk:
         return Sieve(self.rankers, people, filters).failures(self.job.job_id, people).set_axis(shortlist.index)
 
     def filter_values(self) -> dict[str, list[str]]:
-        """Return the values of each imported column."""
-        kept = columns_for(self.rankers, self.job.job_id, self.rankers.corpus.all_candidates.index)
-        return {name: sorted(kept[name].dropna().unique()) for name in kept.columns}
+        """Return the values of each imported column that is known, or has been confirmed, to be fit for filtering."""
+        rankers = self.rankers
+        kept = columns_for(rankers, self.job.job_id, rankers.corpus.all_candidates.index)
+        use_of = load_mappings(rankers.database).use_of
+        return {name: sorted(kept[name].dropna().unique()) for name in kept.columns if use_of(name) == "keep"}
 
     def reviews(self) -> dict[str, Review]:
         """Return the decision and the note for each person who has been read."""

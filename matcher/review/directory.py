@@ -15,8 +15,9 @@ from matcher.ranking.dense import HeadVectors
 from matcher.ranking.rankers import Rankers
 from matcher.store import duplicates, merges
 from matcher.store.desks import closed_jobs
+from matcher.store.export_columns import kept_columns
 from matcher.store.file_owners import give_file
-from matcher.store.people import Candidate, kept_columns, load_candidate, load_original
+from matcher.store.people import Candidate, load_candidate, load_original
 from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run
 

@@ -12,6 +12,7 @@ from matcher.review.directory import Directory
 from matcher.review.filters import Filters, Sieve
 from matcher.store.corpus import Job
 from matcher.store.events import LOGGED_PEOPLE, append_event
+from matcher.store.export_columns import load_mappings, set_use
 
 
 def ranked(
@@ -50,6 +51,10 @@ def ranked(
             append_event(
                 connection, "ranking", job_id, first, ranker=choice.name, runs=runs, pool=pool, people_ranked=len(table)
             )
+    use_of = load_mappings(rankers.database).use_of
+    for header in filters.columns if sieve else []:
+        if use_of(header) == "other":  # naming a column confirms it as a filter
+            set_use(rankers.database, header, "keep")
     joined = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
     joined.attrs["hidden"] = {name: int(count) for name, count in hidden.items()}
     return joined

@@ -51,7 +51,8 @@ def needing_attention(database: Database, corpus: Corpus) -> pd.DataFrame:
         problems = _open_problems(connection, corpus, unread)
         unexplained = listed(set(unread) - set(problems["candidate_id"]))
         query = f"""SELECT candidate_id, coalesce((SELECT min(key) FROM json_each(file_names)), ''),
-            candidate_id IN (SELECT candidate_id FROM resumes) FROM candidates WHERE candidate_id IN {LISTED} ORDER BY 1"""
+            candidate_id IN (SELECT candidate_id FROM resumes)
+            FROM candidates WHERE candidate_id IN {LISTED} ORDER BY 1"""
         found = connection.execute(query, [unexplained])
         rows = [("", key, path, *_why_unread(path, has_resume)) for key, path, has_resume in found]
     for job_id in corpus.all_jobs.index.difference(corpus.jobs.index):

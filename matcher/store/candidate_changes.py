@@ -112,7 +112,7 @@ class CandidateUpdate:
         }
 
     def _consent_changes(self, revision: int) -> list[Change]:
-        """An answer that has been seen before changes nothing, unless it is a no that overrules a later import's yes."""
+        """An answer that was seen before changes nothing, unless it is a no that overrules a yes."""
         rows = self._held_rows("SELECT * FROM consents") if self._applicant.consents else []
         held = {(row["answer"], row["given_on"]): row for row in rows}
         changes = []

@@ -10,6 +10,7 @@ from matcher.intake.documents import Document
 from matcher.intake.mappings import Mappings
 from matcher.store.changes import Change, add_to_journal, apply, changes_to, held_row
 from matcher.store.events import append_event, hide_ids, now
+from matcher.store.export_columns import MAPPINGS
 from matcher.store.planning import Plan
 from matcher.store.settings import increment, write_setting
 
@@ -22,12 +23,16 @@ def write_import(
 ) -> None:
     """Make the changes, and keep a journal of them in the place of the last import's."""
     append_event(connection, "import", counts=plan.report.counts)
-    is_news = any(change.table != "problems" for change in plan.changes)
-    plan.changes += mapping_changes(connection, mappings)
-    for change in plan.shortcuts if is_news else [*plan.shortcuts, *plan.changes]:
+    remembering = _mapping_changes(connection, mappings)
+    for change in plan.shortcuts:
         apply(connection, change)
-    if not is_news:  # the same files again must not use up the chance to undo them
+    if all(change.table == "problems" for change in plan.changes):
+        for change in (*plan.changes, *remembering):  # the same files again must not use up the chance to undo them
+            apply(connection, change)
+        if remembering:
+            increment(connection, "revision")
         return
+    plan.changes += remembering
     last = {"revision": increment(connection, "revision"), "at": now(), "lines": plan.report.lines()}
     write_setting(connection, LAST_IMPORT, json.dumps(last))
     connection.execute("DELETE FROM journal")
@@ -40,10 +45,9 @@ def write_import(
         add_to_journal(connection, change)
 
 
-def mapping_changes(connection: sqlite3.Connection, mappings: Mappings) -> list[Change]:
-    """Return the change that remembers some corrections for the next export."""
-    row = {"name": "mappings", "value": json.dumps(asdict(mappings))}
-    return changes_to("settings", held_row(connection, "settings", name="mappings"), row)
+def _mapping_changes(connection: sqlite3.Connection, mappings: Mappings) -> list[Change]:
+    row = {"name": MAPPINGS, "value": json.dumps(asdict(mappings))}
+    return changes_to("settings", held_row(connection, "settings", name=MAPPINGS), row)
 
 
 def _keep_originals(

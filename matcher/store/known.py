@@ -6,10 +6,8 @@ from collections import defaultdict
 
 from matcher.intake.documents import Document
 from matcher.intake.known import Known, Person, Posting
-from matcher.intake.mappings import Mappings
 from matcher.store.database import Database
 from matcher.store.merges import Merges
-from matcher.store.settings import get_setting
 from matcher.store.tombstones import Traits, file_fingerprint, load_fingerprints
 
 
@@ -49,11 +47,6 @@ def read_before(database: Database, digest: str) -> Document | None:
     """Return the text of a file that has been imported already."""
     with database.transaction() as connection:
         return _document(connection, digest)
-
-
-def load_mappings(database: Database) -> Mappings:
-    """Return the corrections that earlier imports were given."""
-    return Mappings(**json.loads(get_setting(database, "mappings", "{}")))
 
 
 def _document(connection: sqlite3.Connection, digest: str) -> Document | None:

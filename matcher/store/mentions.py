@@ -62,7 +62,8 @@ class Mentions:
 
     def adverts(self) -> dict[str, str]:
         """Return the jobs whose advert is a CV of theirs, each with whose."""
-        query = "SELECT job_id, text FROM jobs WHERE edited != '' OR job_id IN (SELECT owner FROM files WHERE kind = 'jobs')"
+        query = """SELECT job_id, text FROM jobs
+            WHERE edited != '' OR job_id IN (SELECT owner FROM files WHERE kind = 'jobs')"""
         found = {}
         for job_id, text in self._connection.execute(query).fetchall():
             authors = {Identity.in_cv(text), Identity.in_cv(text.partition("\n")[2].strip())}

@@ -1,10 +1,7 @@
-"""One person at a time, with their files; and the columns of an export that filters and audits read."""
+"""One person at a time, with their résumés and files."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass
-
-import pandas as pd
 
 from matcher.errors import MatcherError
 from matcher.store.corpus import Corpus
@@ -100,28 +97,3 @@ def load_original(database: Database, digest: str) -> bytes:
     if row is None:
         raise MatcherError("That file is no longer in the workspace.")
     return bytes(row["content"])
-
-
-def kept_columns(database: Database, corpus: Corpus, job_id: str, people: list[str] | None = None) -> pd.DataFrame:
-    """Return the other columns of each person: from their application for this job, or else their latest."""
-    wanted = "kept != '{}'" + (f" AND candidate_id IN {LISTED}" if people else "")
-    ids = [listed([*people, *corpus.merged])] if people else []
-    query = f"""
-        SELECT candidate_id, kept, iif(job_id = ?, 2, 0) AS precedence, applied_on FROM applications WHERE {wanted}
-        UNION ALL SELECT candidate_id, kept, 1, '' FROM candidates WHERE {wanted} ORDER BY 3, 4"""
-    return _columns(database, corpus, query, [job_id, *ids, *ids])
-
-
-def demographics(database: Database, corpus: Corpus) -> pd.DataFrame:
-    """Return what people reported about themselves. Nothing but the audit reads this."""
-    return _columns(
-        database, corpus, "SELECT candidate_id, demographics FROM candidates WHERE demographics != '{}'", []
-    )
-
-
-def _columns(database: Database, corpus: Corpus, query: str, parameters: list[str]) -> pd.DataFrame:
-    found: dict[str, dict[str, str]] = {}
-    with database.transaction() as connection:
-        for candidate_id, cells, *_ in connection.execute(query, parameters):
-            found.setdefault(corpus.merged.get(candidate_id, candidate_id), {}).update(json.loads(cells))
-    return pd.DataFrame(list(found.values()), pd.Index(list(found), dtype=object), dtype=object)

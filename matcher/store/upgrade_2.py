@@ -41,7 +41,8 @@ def move_records(connection: sqlite3.Connection) -> None:
     its_files = """FROM files JOIN originals USING (digest) WHERE kind = 'candidates' AND owner = person.candidate_id
         AND originals.text != '' AND instr(person.resume, originals.text)"""
     for statement in (
-        "UPDATE files SET is_attachment = is_attachment(path, (SELECT text FROM originals WHERE digest = files.digest))",
+        """UPDATE files
+            SET is_attachment = is_attachment(path, (SELECT text FROM originals WHERE digest = files.digest))""",
         f"""INSERT INTO resumes SELECT NULL, candidate_id, digest(resume), source, {last_applied}, added_on,
             latest_year(resume), coalesce((SELECT min(is_attachment) {its_files}), is_attachment('', resume)),
             length(resume), digest, language, (SELECT json_group_array(digest) {its_files}), hidden, text, resume
@@ -49,7 +50,8 @@ def move_records(connection: sqlite3.Connection) -> None:
         f"""INSERT INTO consents SELECT candidate_id, consent, {last_applied}, added_on, 0
             FROM candidates AS person WHERE consent != ''""",
         """UPDATE candidates SET source_id = candidate_id, phone = _phone_in(kept, resume),
-            file_names = iif(resume_file = '', '{}', json_object(resume_file, '')), resume = '', text = '', hidden = ''""",
+            file_names = iif(resume_file = '', '{}', json_object(resume_file, '')),
+            resume = '', text = '', hidden = ''""",
         # Beside a dated application, one without a date may have come as late as the last import.
         f"""UPDATE applications SET received_on = (
             SELECT iif({last_applied} = '', added_on,

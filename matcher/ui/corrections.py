@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from matcher.errors import MatcherError
-from matcher.intake import readings
+from matcher.intake import overview
 from matcher.intake.columns import ROLES
 from matcher.intake.consent import CONSENT_MEANINGS
 from matcher.intake.delivery import Delivery
@@ -28,7 +28,7 @@ def correct(delivery: Delivery, key: str) -> Mappings:
         st.session_state.update({"corrections-for": key, "corrections": Mappings(), "table-shown": None})
     corrections = _corrections().about(delivery.names())
     mappings = open_workspace().importer.mappings(corrections)
-    unusable = readings.unusable(delivery, mappings)
+    unusable = overview.unusable(delivery, mappings)
     with st.container():  # one element, so that those below keep their places
         _explain(list(unusable.values()))
     _choose_skipped(delivery.names(), corrections.skip)
@@ -43,7 +43,7 @@ def correct(delivery: Delivery, key: str) -> Mappings:
         with right:
             _edit_meanings(delivery, mappings)
         st.text(f"First rows of {raw.name}")
-        st.dataframe(readings.first_rows(raw, mappings))
+        st.dataframe(overview.first_rows(raw, mappings))
     return corrections
 
 
@@ -116,19 +116,19 @@ def _edit_roles(delivery: Delivery, raw: RawSheet, mappings: Mappings) -> None:
         st.info(f"Is this the header row? {inert(str(error))}")
         return
     st.markdown("**Columns.** Correct any role; Matcher remembers it for tables with these headers.")
-    columns = readings.columns_of(sheet, mappings)
+    columns = overview.columns_of(sheet, mappings)
     _edit("columns", columns, ROLES, lambda roles: Mappings(tables={raw.name: roles}))
-    if others := readings.alike(delivery, raw, mappings):
+    if others := overview.alike(delivery, raw, mappings):
         same = Mappings(tables=dict.fromkeys(others, mappings.own_roles(raw.name, sheet.headers)))
         label = f"Use these roles for all tables with these headers ({len(others):,} more)"
         st.button(label, on_click=_add, args=[same])
 
 
 def _edit_meanings(delivery: Delivery, mappings: Mappings) -> None:
-    if len(stages := readings.stages_of(delivery, mappings)):
+    if len(stages := overview.stages_of(delivery, mappings)):
         st.markdown(f"**Stages.** {_to_fill_in(stages) or 'The furthest one counts.'}")
         _edit("stages", stages, STAGE_MEANINGS, lambda meanings: Mappings(stages=meanings))
-    if len(answers := readings.consents_of(delivery, mappings)):
+    if len(answers := overview.consents_of(delivery, mappings)):
         st.markdown(f"**Consent to other jobs.** {_to_fill_in(answers) or 'The latest answer counts.'}")
         _edit("consent", answers, CONSENT_MEANINGS, lambda meanings: Mappings(consent=meanings))
 
