@@ -168,7 +168,7 @@ def _html(markup: str) -> list[Row]:
     while pending:
         element = pending.pop()
         cells = element.find_all(["td", "th"], recursive=False) if element.name == "tr" else []
-        if len(cells) > 1 or (cells and not element.find("table")):
+        if len(cells) > 1 or (cells and not cells[0].find("table", recursive=False)):
             rows.append([cell.get_text("\n") for cell in cells])
         else:
             pending += [child for child in reversed(element.contents) if isinstance(child, Tag)]
