@@ -1,6 +1,7 @@
+import io
 import time
 
-from matcher.store.tasks import claim_next, enqueue
+from matcher.store.tasks import claim_next, enqueue, record_progress
 from matcher.tasks.queue import WORKER_DIED
 
 
@@ -43,3 +44,12 @@ def test_a_dead_workers_task_is_marked_as_failed(workspace):
     enqueue(workspace.database, "train", {})
     claim_next(workspace.database, "train")
     assert workspace.tasks.current("train").message == WORKER_DIED
+
+
+def test_a_task_that_a_restore_removed_stops(workspace):
+    enqueue(workspace.database, "embed", {})
+    task = claim_next(workspace.database, "embed")
+    assert not record_progress(workspace.database, task.task_id, 0.1, "Embedding")
+    workspace.oversight.back_up(backup := io.BytesIO())
+    workspace.oversight.restore(backup)
+    assert record_progress(workspace.database, task.task_id, 0.2, "Embedding")

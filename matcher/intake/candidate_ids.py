@@ -7,10 +7,13 @@ from matcher.errors import MatcherError
 from matcher.intake.conflicts import Conflict, Conflicts, unused_id
 from matcher.intake.identity import Identity, phone_key
 from matcher.intake.known import Known, Person
+from matcher.intake.resumes import Resume
 from matcher.intake.rows import Row, derived_id, words_of_name
 from matcher.intake.similarity import are_versions
 
 Name = frozenset[str]
+MAX_NAMESAKES = 50
+"""A name that more people have says too little to be worth comparing their résumés."""
 
 
 class CandidateIds:
@@ -64,7 +67,7 @@ class CandidateIds:
         holders = self._by_source_id[row.candidate_id]
         if not holders:
             return row.candidate_id
-        if len(holders) == 1 and self._repeats(row, holders[0]):
+        if len(holders) == 1 and self._needs_no_check(row, holders[0]):
             return holders[0]
         name, email = row.name_and_email()
         identity = Identity.of(name, email)
@@ -78,9 +81,12 @@ class CandidateIds:
                 return held
         return unused_id(row.candidate_id, self._taken)
 
-    def _repeats(self, row: Row, key: str) -> bool:
-        """Spare the reading of a résumé that an earlier row has brought."""
-        return any(row.resume == other.resume and _stated(row) == _stated(other) for other in self._rows[key][-1:])
+    def _needs_no_check(self, row: Row, key: str) -> bool:
+        """Spare the reading of a résumé for its author's name, where that could tell nothing new."""
+        if row.person.keys() & {"name", "email"}:
+            return False
+        is_repeated = any(row.resume == earlier.resume for earlier in self._rows[key][-1:])
+        return is_repeated or Resume(row.resume).source in self._known.resume_sources(key)
 
     def _name_and_email(self, key: str) -> tuple[str, str]:
         held = self._known.candidates.get(key, Person(key))
@@ -110,6 +116,8 @@ class CandidateIds:
         if key := self._by_content(row):
             return key
         namesakes = self._held_by_name[row.name_words] if row.name_words else []
+        if len(namesakes) > MAX_NAMESAKES:
+            namesakes = [key for key in self._by_source_id[_derived(row)] if key in self._known.candidates]
         likely = [key for key in namesakes if self._is_confirmed(row, key)]
         own = [key for key in likely if self._known.candidates[key].source_id == _derived(row)]
         people = {self._known.merged.get(key, key) for key in own or likely}
@@ -153,10 +161,6 @@ class CandidateIds:
 def _derived(row: Row) -> str:
     detail = row.person.get("email", "").casefold() or " ".join(row.resume.split()) or row.file_name
     return derived_id("person", *sorted(row.name_words), detail)
-
-
-def _stated(row: Row) -> tuple[str | None, str | None]:
-    return row.person.get("name"), row.person.get("email")
 
 
 def _described(name: str, email: str) -> str:

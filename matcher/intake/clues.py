@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -22,6 +22,7 @@ from matcher.intake.redaction import find_emails, name_key
 
 Parts = tuple[str, ...]
 NOBODY: frozenset[str] = frozenset()
+MAX_FILES_OF_ONE_PERSON = 12
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,10 @@ class Clue:
 class RowIndex:
     """The people in tables, by everything that a CV may be tied by."""
 
-    def __init__(self, rows: Mapping[str, Person], paths: Iterable[str]) -> None:
+    def __init__(self, rows: Mapping[str, Person], paths: Sequence[str]) -> None:
         self.identities = {key: row.identity for key, row in rows.items()}
         self._files_ending = Counter(ending for path in paths for ending in _endings(path))
+        self._files_in = Counter(PurePosixPath(path).parent for path in paths)
         self._by_ending: dict[Parts, set[str]] = defaultdict(set)
         self._references: set[Parts] = set()
         self._with_id: dict[str, set[str]] = defaultdict(set)
@@ -62,6 +64,9 @@ class RowIndex:
             yield Clue(self.with_email(email))
         for name in (telling_words(path), file.identity.name, name_key(PurePosixPath(path).parent.name)):
             yield Clue(self.with_name(name))
+        folder = PurePosixPath(path).parent
+        if file.is_attachment and self._files_in[folder] <= MAX_FILES_OF_ONE_PERSON:  # or else 2024 may be a year
+            yield Clue(self._with_id.get(folder.name, NOBODY))
 
     def with_email(self, email: str) -> Set[str]:
         """Return the rows that have an email address."""
@@ -92,8 +97,6 @@ class RowIndex:
                 if rest <= self.identities[key].name:
                     found[key] = bool(rest) or not given.isdigit()  # the 2 of "scan_2" may be only a count
         yield Clue(found.keys(), stated=all(found.values()))
-        if file.is_attachment:
-            yield Clue(self._with_id.get(folder, NOBODY))
 
 
 def _spellings(parts: Parts) -> list[Parts]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from matcher.errors import MatcherError
 from matcher.intake.cleaning import plain_text
@@ -32,6 +33,7 @@ class JobIds:
     def __init__(self, known: Known, conflicts: Conflicts) -> None:
         self._known, self._conflicts = known, conflicts
         self._jobs: dict[str, Posting] = {}
+        self._undated = cache(_undated)
         self._arrived: set[str] = set()
         self._by_source_id: dict[str, set[str]] = defaultdict(set)
         self._by_title: dict[str, set[str]] = defaultdict(set)
@@ -96,13 +98,12 @@ class JobIds:
 
     def _rewritten(self, job: Posting, rows: list[Row]) -> str:
         """Find a held job whose advert has changed a little. One template may also serve two vacancies."""
-        held = {key: self._jobs[key].description for key in self._namesakes(job) if key not in self._arrived}
-        similar = [
-            key for key, description in held.items() if are_versions(_undated(description), _undated(job.description))
-        ]
+        advert, others = _undated(job.description), set(self._namesakes(job)) - self._arrived
+        held = {key: self._undated(self._jobs[key].description) for key in sorted(others)}
+        similar = [key for key in held if are_versions(held[key], advert)]
         names = {row.name_words for row in rows}
         with_its_applicants = [key for key in similar if self._has_most_applicants_among(key, names)]
-        redated = [key for key in similar if _undated(held[key]) == _undated(job.description)]
+        redated = [key for key in similar if held[key] == advert]
         for sure in with_its_applicants, redated:
             if len(sure) == 1:
                 return sure[0]
@@ -125,9 +126,8 @@ def _are_unrelated(job: Posting, held: Posting) -> bool:
     words, held_words = words_of_name(job.title), words_of_name(held.title)
     if held.is_edited or words <= held_words or held_words <= words:
         return False
-    return not are_versions(job.description, held.description) and 2 * len(words & held_words) <= min(
-        len(words), len(held_words)
-    )
+    shares_most_words = 2 * len(words & held_words) > min(len(words), len(held_words))
+    return not shares_most_words and not are_versions(job.description, held.description)
 
 
 def _described(job: Posting, beside: Posting) -> str:

@@ -57,6 +57,7 @@ class Known:
     """The same for each job."""
     document: Callable[[str], "Document | None"] = lambda digest: None
     resumes: Callable[[str], list[str]] = lambda candidate_id: []
+    resume_sources: Callable[[str], list[str]] = lambda candidate_id: []
     applications: Callable[[str], dict[str, str]] = lambda candidate_id: {}
     """The jobs that a candidate applied for, each with its date."""
     applicants: Callable[[str], list[str]] = lambda job_id: []

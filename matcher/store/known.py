@@ -34,6 +34,7 @@ def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Know
         resumes=lambda key: column(
             "SELECT resume FROM resumes WHERE candidate_id = ? ORDER BY is_attachment DESC, resume_id", key
         ),
+        resume_sources=lambda key: column("SELECT source FROM resumes WHERE candidate_id = ?", key),
         applications=lambda key: dict(
             connection.execute("SELECT job_id, applied_on FROM applications WHERE candidate_id = ?", [key])
         ),

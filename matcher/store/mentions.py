@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from matcher.intake.filenames import GENERIC_WORDS, words_of
+from matcher.intake.filenames import GENERIC_WORDS, telling_words, words_of
 from matcher.intake.identity import Identity
 from matcher.intake.redaction import find_emails, name_key
 from matcher.intake.redaction.spelling import name_words, spellings
@@ -25,10 +25,10 @@ class Mentions:
         self._by_email: dict[str, str] = {}
         self._by_id: dict[str, str] = {}
         self._identities: dict[str, list[Identity]] = defaultdict(list)
-        query = f"SELECT candidate_id, source_id, name, email FROM candidates WHERE candidate_id IN {LISTED}"
-        for key, source_id, name, email in connection.execute(query, [listed(self._person_of)]):
+        query = f"SELECT candidate_id, source_id, origin, name, email FROM candidates WHERE candidate_id IN {LISTED}"
+        for key, source_id, origin, name, email in connection.execute(query, [listed(self._person_of)]):
             person = self._person_of[key]
-            self._by_id[source_id] = person
+            self._by_id |= {source_id: person} if origin == "id" else {}
             self._by_email |= {email.casefold(): person} if email else {}
             self._identities[person].append(Identity.of(name, email))
             for part in (part for word in name_words(name) for part in spellings(word)):
@@ -76,14 +76,14 @@ class Mentions:
         return found | {job_id: self._person_of[key] for job_id, key in same_files}
 
     def _sender(self, path: str, text: str, is_attachment: bool) -> str | None:
-        if person := self._folder_owner(path):
-            names_them = any(own.name and own.name <= name_key(text) for own in self._identities[person])
-            is_nobodys_cv = not Identity.in_cv(text) and names_them
-            return person if is_attachment or is_nobodys_cv else None
-        if not is_attachment:
-            return None
-        in_path = Identity(frozenset(words_of(PurePosixPath(path).stem) - GENERIC_WORDS))
-        return min(self._authors(in_path, Identity.in_cv(text)), default=None)
+        in_path = Identity(telling_words(path))
+        if person := self._folder_owner(path):  # a folder called 2024 may be a year's, so one more sign is needed
+            names = [own.name for own in self._identities[person] if own.name]
+            is_in_text = any(name <= name_key(text) for name in names)
+            if is_attachment and (is_in_text or in_path.name <= frozenset().union(*names)):
+                return person
+            return person if is_in_text and not Identity.in_cv(text) else None
+        return min(self._authors(in_path, Identity.in_cv(text)), default=None) if is_attachment else None
 
     def _authors(self, *authors: Identity) -> set[str]:
         """Return the people whom a document is from: by their email, or by a full name that nobody else has."""

@@ -54,10 +54,10 @@ def current_task(database: Database, kind: str) -> Task | None:
 
 
 def record_progress(database: Database, task_id: int, fraction: float, message: str) -> bool:
-    """Record how far a task has come, and tell whether it has been asked to stop."""
+    """Record how far a task has come, and tell whether it has been asked to stop, or a restore has removed it."""
     statement = "UPDATE tasks SET fraction = ?, message = ? WHERE task_id = ? RETURNING stop_requested"
     with database.transaction(write=True) as connection:
-        return bool(connection.execute(statement, [fraction, message, task_id]).fetchall()[0][0])
+        return all(row[0] for row in connection.execute(statement, [fraction, message, task_id]).fetchall())
 
 
 def end_task(database: Database, task_id: int, state: str, message: str = "") -> None:
