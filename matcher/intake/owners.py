@@ -75,12 +75,13 @@ class Owners:
         return key not in self._rows and key not in self._known.merged and key not in self._merged_with_rows
 
     def _earlier_loose_files(self, arriving_again: set[str]) -> dict[File, str]:
-        return {
-            File(path, digest, self._known.document(digest) or Document("")): key
-            for key, held in self._known.files.items()
-            if self._stands_alone(key) and key not in arriving_again
-            for path, digest in held[-1:]
-        }
+        """Return the last CV of each candidate who stands alone, or else their last file."""
+        found = {}
+        for key, held in self._known.files.items():
+            if held and self._stands_alone(key) and key not in arriving_again:
+                files = [File(path, digest, self._known.document(digest) or Document("")) for path, digest in held]
+                found[min(reversed(files), key=lambda file: file.is_attachment)] = key
+        return found
 
     def _owners(self, file: File, claim: Claim, holder: str | None) -> Set[str]:
         """A CV that is a candidate of its own stays one, so that merging it into a row can be undone."""
