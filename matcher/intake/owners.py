@@ -40,6 +40,9 @@ class Owners:
         waiting = self._lacking | self._arriving
         claims = claim_all([*files, *erased, *earlier], self._rows, waiting, self._known.merged)
         owners = {file: self._owners(file, claims[file], holders.get(file)) for file in files}
+        for file in _letters_with_cvs(files, [*files, *erased]):
+            if not claims[file].keys:  # somebody else may have sent just the same letter
+                owners[file] = set()
         owners |= self._of_erased(erased, claims)
         self._give_ids(owners)
         owned: dict[str, list[File]] = defaultdict(list)
@@ -153,6 +156,15 @@ def _cvs_of(attachment: File, neighbours: list[File]) -> list[File]:
     if words := telling_words(attachment.path):
         return [cv for cv in neighbours if words <= cv.identity.name | telling_words(cv.path)]
     return neighbours if "/" in attachment.path else []
+
+
+def _letters_with_cvs(files: list[File], arrived: list[File]) -> dict[File, File]:
+    """Return the attachments that came with one CV, each with that CV."""
+    beside: dict[PurePosixPath, list[File]] = defaultdict(list)
+    for file in arrived:
+        beside[PurePosixPath(file.path).parent] += [] if file.is_attachment else [file]
+    cvs = {file: _cvs_of(file, beside[PurePosixPath(file.path).parent]) for file in files if file.is_attachment}
+    return {file: own[0] for file, own in cvs.items() if len(own) == 1}
 
 
 def _without_extension(file: File) -> str:
