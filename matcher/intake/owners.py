@@ -40,9 +40,11 @@ class Owners:
         waiting = self._lacking | self._arriving
         claims = claim_all([*files, *erased, *earlier], self._rows, waiting, self._known.merged)
         owners = {file: self._owners(file, claims[file], holders.get(file)) for file in files}
-        for file in _letters_with_cvs(files, [*files, *erased]):
+        for file, cv in _letters_with_cvs(files, [*files, *erased]).items():
             if not claims[file].keys:  # somebody else may have sent just the same letter
                 owners[file] = set()
+                if cv in erased and not claims[cv].keys - self._known.candidates.keys():
+                    del owners[file]
         owners |= self._of_erased(erased, claims)
         self._give_ids(owners)
         owned: dict[str, list[File]] = defaultdict(list)
