@@ -83,8 +83,9 @@ class _Undo:
             raise MatcherError("There is no import to undo; only the last one can be, and only once.")
         self.last = LastImport(**json.loads(last))
         self._journal = list(read_journal(connection))
-        query = "SELECT job_id, candidate_id FROM reviews WHERE decision != '' OR note != ''"
-        self._reviewed = {(job_id, key) for job_id, key in connection.execute(query)}
+        query = """SELECT job_id, candidate_id FROM reviews
+            WHERE (decision != '' OR note != '') AND max(decided_at, noted_at) >= ?"""
+        self._reviewed = {(job_id, key) for job_id, key in connection.execute(query, [self.last.at])}
         query = """SELECT job_id FROM jobs WHERE edited != ''
             UNION SELECT job_id FROM desks WHERE requirements IS NOT NULL"""
         edited = {row[0] for row in connection.execute(query)}
