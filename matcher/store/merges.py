@@ -68,6 +68,9 @@ def unmerge(database: Database, other: str) -> None:
         if other not in Merges(connection).into:
             raise MatcherError(f"The candidate '{other}' has not been merged into another.")
         point(connection, other, "")
+        # If an import merged them, a later merge of the same two is the recruiter's own.
+        query = "DELETE FROM journal WHERE candidate_id = ? AND json_extract(after, '$.merged_into') != ''"
+        connection.execute(query, [other])
 
 
 def point(connection: sqlite3.Connection, other: str, kept: str) -> None:
