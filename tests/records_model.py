@@ -44,9 +44,16 @@ class Record:
     person: Person
     kind: str
     years: set = field(default_factory=set)  # of its résumés
-    consents: set = field(default_factory=set)  # (year, answer)
+    consents: dict = field(default_factory=dict)  # the answer that stands for each year
+    agreed: set = field(default_factory=set)  # the years of every yes so far
     outcomes: dict = field(default_factory=dict)  # by job
     names_cv: bool = False
+
+    def answer(self, year, answers):
+        """Take in what one import says of one date. A yes that was seen before lifts no refusal."""
+        if "no" in answers or year not in self.agreed:
+            self.consents[year] = min(answers)
+        self.agreed |= {year} if "yes" in answers else set()
 
     def reach(self, job, stage):
         """Whoever has once advanced is never again merely rejected."""
@@ -182,7 +189,7 @@ class Model:
         return {(year, self.records[one].person) for one in self.group(key) for year in self.records[one].years}
 
     def consent(self, key):
-        answers = [answer for one in self.group(key) for answer in self.records[one].consents]
+        answers = [answer for one in self.group(key) for answer in self.records[one].consents.items()]
         return max(answers, key=lambda answer: (answer[0], answer[1] == "no"), default=(0, ""))[1]
 
     def outcome(self, job, key):

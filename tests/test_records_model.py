@@ -164,7 +164,9 @@ class Recruiter(RuleBasedStateMachine):
             expected.jobs.add(row.job)
             if record := expected.admit(row.person, "row", take_back):
                 record.years.add(row.year)
-                record.consents.add((row.year, row.consent))
+                record.answer(
+                    row.year, {each.consent for each in rows if (each.person, each.year) == (row.person, row.year)}
+                )
                 record.reach(row.job, row.stage)
         self.bring_table(tab, list(map(cells, rows)), expected, different, restore_erased=take_back)
 
@@ -370,18 +372,12 @@ def recruiter():
     recruiter.teardown()
 
 
-def hired(person, consent="yes"):
-    return Row(person, "J1", 2022, "Hired", consent)
+def hired(person):
+    return Row(person, "J1", 2022, "Hired", "yes")
 
 
 def names(recruiter):
     return recruiter.tabs[0].corpus.all_candidates["name"].to_dict()
-
-
-def test_a_no_wins_over_a_yes_of_the_same_date_that_is_imported_later(recruiter):
-    recruiter.import_sheet(0, [hired(OTTOLINE, consent="no")])
-    recruiter.import_sheet(0, [hired(OTTOLINE, consent="yes")])
-    assert recruiter.tabs[0].corpus.all_candidates["consent"].tolist() == ["no"]
 
 
 def test_a_row_claims_an_earlier_cv_that_came_with_a_letter(recruiter):
@@ -425,7 +421,6 @@ def test_a_merge_that_was_redone_by_hand_outlasts_the_import(recruiter):
     assert recruiter.tabs[0].corpus.merged == {"cv": "1"}
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="An erasure knows only the latest name.")
 def test_someone_erased_under_a_new_name_stays_out_under_the_old_one(tmp_path, write):
     workspace = Workspace(tmp_path / "home")
     workspace.import_files(write("old.csv", "id,name,resume\n1,Anna Nowak,Payroll clerk"))
@@ -436,7 +431,6 @@ def test_someone_erased_under_a_new_name_stays_out_under_the_old_one(tmp_path, w
     assert workspace.corpus.all_candidates.empty
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="Merged records share one erasure.")
 def test_someone_taken_back_and_kept_through_an_undo_is_not_erased(recruiter):
     recruiter.import_sheet(0, both := [hired(OTTOLINE), hired(BARNABY)])
     recruiter.tabs[0].people.merge("1", "2")

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Set
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from matcher.intake.batch import Batch
 from matcher.intake.claims import Claim, claim_all
+from matcher.intake.companions import find_companions
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
-from matcher.intake.filenames import telling_words
 from matcher.intake.known import Known, Person
 from matcher.intake.loose import HeldFiles
 from matcher.intake.redaction import name_key
@@ -39,14 +38,14 @@ class Owners:
         earlier = self._earlier_loose_files(set(holders.values())) if self._with_news else {}
         waiting = self._lacking | self._arriving
         claims = claim_all([*files, *erased, *earlier], self._rows, waiting, self._known.merged)
+        companions = find_companions([*files, *erased])
+        following = [file for file in files if file in companions and not claims[file].keys]
         owners = {file: self._owners(file, claims[file], holders.get(file)) for file in files}
-        for file, cv in _letters_with_cvs(files, [*files, *erased]).items():
-            if not claims[file].keys:  # somebody else may have sent just the same letter
-                owners[file] = set()
-                if cv in erased and not claims[cv].keys - self._known.candidates.keys():
-                    del owners[file]
+        for file in following:  # even if it is held: somebody else may have sent just the same letter
+            del owners[file]
         owners |= self._of_erased(erased, claims)
         self._give_ids(owners)
+        owners |= {file: owners.get(companions[file], set()) for file in following}
         owned: dict[str, list[File]] = defaultdict(list)
         for file, keys in owners.items():
             for key in sorted(keys):
@@ -106,29 +105,14 @@ class Owners:
         return dict(kept)
 
     def _give_ids(self, owners: dict[File, Set[str]]) -> None:
-        """Find an owner for each file that has none: first the CVs, and then what came with them."""
-        taken = self._rows.keys() | set().union(*owners.values())
-        readable = {_without_extension(file): file for file in owners if file.text and not file.is_attachment}
-        unread = [file for file, keys in owners.items() if not keys and not file.text]
-        copies = {file: copy for file in unread if (copy := readable.get(_without_extension(file)))}
-        cvs = [file for file, keys in owners.items() if not (keys or file.is_attachment or file in copies)]
-        owners |= {file: {key} for file, key in self._held.ids_for(cvs, taken).items()}
-        owners |= {file: owners[copy] for file, copy in copies.items()}
-        beside: dict[PurePosixPath, list[File]] = defaultdict(list)
-        for file in owners:
-            if not file.is_attachment:
-                beside[PurePosixPath(file.path).parent].append(file)
-        rest = []
-        for file in [file for file, keys in owners.items() if not keys]:
-            authors = {frozenset(owners[cv]) for cv in _cvs_of(file, beside[PurePosixPath(file.path).parent])}
-            if len(authors) == 1:
-                owners[file] = authors.pop()
-            elif isinstance(file.content, Problem) and not file.may_be_cv:
+        """Make a candidate of each file that has no owner, and list those that cannot be a CV."""
+        unowned = [file for file, keys in owners.items() if not keys]
+        for file in unowned:
+            if isinstance(file.content, Problem) and not file.may_be_cv:
                 self._batch.problems.append((file.content, ""))
-            else:
-                rest.append(file)
-        taken |= set().union(*owners.values())
-        owners |= {file: {key} for file, key in self._held.ids_for(rest, taken).items()}
+        taken = self._rows.keys() | set().union(*owners.values())
+        ids = self._held.ids_for([file for file in unowned if file.may_be_cv], taken)
+        owners |= {file: {key} for file, key in ids.items()}
 
     def _merge(self, loose: str, claim: Claim, with_files: Set[str]) -> None:
         """Merge a CV into the row that claims it: by the table's own word, or as the one that the row lacks."""
@@ -151,23 +135,3 @@ class Owners:
                 reason = f"It could belong to {rivals:,} rows." if rivals else "No row of the table claims it."
                 problem = Problem(file.path, f"{reason} It became a candidate of its own.", UNCLAIMED_FIX)
                 self._batch.problems.append((problem, key))
-
-
-def _cvs_of(attachment: File, neighbours: list[File]) -> list[File]:
-    """Return the CVs in its folder whose author it is named after; with no name, all of a folder's."""
-    if words := telling_words(attachment.path):
-        return [cv for cv in neighbours if words <= cv.identity.name | telling_words(cv.path)]
-    return neighbours if "/" in attachment.path else []
-
-
-def _letters_with_cvs(files: list[File], arrived: list[File]) -> dict[File, File]:
-    """Return the attachments that came with one CV, each with that CV."""
-    beside: dict[PurePosixPath, list[File]] = defaultdict(list)
-    for file in arrived:
-        beside[PurePosixPath(file.path).parent] += [] if file.is_attachment else [file]
-    cvs = {file: _cvs_of(file, beside[PurePosixPath(file.path).parent]) for file in files if file.is_attachment}
-    return {file: own[0] for file, own in cvs.items() if len(own) == 1}
-
-
-def _without_extension(file: File) -> str:
-    return file.path.rpartition(".")[0] or file.path

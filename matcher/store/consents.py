@@ -31,6 +31,7 @@ def consents(answers: Collection[Answer]) -> bool:
 
 
 def _follows(yes: Answer, no: Answer) -> bool:
-    if yes.given_on:
-        return (yes.given_on, yes.revision) > (no.given_on or no.added_on, no.revision)
+    refused_on = no.given_on or no.added_on
+    if yes.given_on and yes.given_on != refused_on:
+        return yes.given_on > refused_on
     return yes.candidate_id == no.candidate_id and yes.revision > no.revision

@@ -15,7 +15,7 @@ from matcher.store.people import load_candidate, load_original
 from matcher.store.queries import LISTED, listed
 from matcher.store.runs import Runs
 
-_JSON_COLUMNS = ("kept", "demographics", "file_names", "files")
+_JSON_COLUMNS = ("kept", "demographics", "file_names", "former_identities", "files")
 
 
 def dossier(database: Database, corpus: Corpus, candidate_id: str) -> bytes:

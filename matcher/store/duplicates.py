@@ -9,6 +9,7 @@ from matcher.intake.identity import phone_key
 from matcher.intake.redaction import name_key
 from matcher.store.database import Database
 from matcher.store.merges import Merges
+from matcher.store.settings import increment
 
 COLUMNS = ["candidate_id", "name", "other_id", "other_name", "reason"]
 Pair = tuple[str, str]
@@ -49,6 +50,7 @@ def keep_apart(database: Database, candidate_id: str, other: str) -> None:
         merges = Merges(connection)
         pair = [merges.existing(candidate_id), merges.existing(other)]
         connection.execute("INSERT OR IGNORE INTO not_duplicates VALUES (?, ?)", pair)
+        increment(connection, "revision")
 
 
 def _pairs(values: Iterable[tuple[str, object]], apart: set[frozenset[str]], with_id: set[str]) -> Iterator[Pair]:

@@ -4,7 +4,6 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import islice
 
 from matcher.intake.records import readable
 from matcher.store.changes import apply, changes_to, held_row
@@ -12,11 +11,10 @@ from matcher.store.database import Database
 from matcher.store.events import append_event
 from matcher.store.mentions import Mentions
 from matcher.store.merges import Merges
+from matcher.store.naming import named
 from matcher.store.queries import LISTED, listed
 from matcher.store.removal import delete_candidates, delete_jobs, removing
 from matcher.store.tombstones import add_tombstone, file_fingerprint, load_traits
-
-MAX_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -31,9 +29,9 @@ class Erasure:
 
     def describe(self) -> str:
         """Name them all in one phrase."""
-        phrase = _named(self.people)
-        phrase += f", with their other records {_named(self.other_records)}" if self.other_records else ""
-        return phrase + (f", and their CV as the advert of {_named(self.adverts)}" if self.adverts else "")
+        phrase = named(self.people)
+        phrase += f", with their other records {named(self.other_records)}" if self.other_records else ""
+        return phrase + (f", and their CV as the advert of {named(self.adverts)}" if self.adverts else "")
 
 
 def preview_erasure(database: Database, candidate_ids: Collection[str]) -> Erasure:
@@ -46,8 +44,8 @@ def preview_erasure(database: Database, candidate_ids: Collection[str]) -> Erasu
         names = dict(connection.execute(query, [listed(records)]))
         query = f"SELECT job_id, title FROM jobs WHERE job_id IN {LISTED}"
         adverts = dict(connection.execute(query, [listed(mentions.adverts())]))
-    named = {key: next(filter(None, (names[each] for each in own)), "") for key, own in people.items()}
-    return Erasure(named, {key: name for key, name in names.items() if key not in people}, adverts)
+    called = {key: next(filter(None, (names[each] for each in own)), "") for key, own in people.items()}
+    return Erasure(called, {key: name for key, name in names.items() if key not in people}, adverts)
 
 
 def erase(database: Database, candidate_ids: Collection[str]) -> None:
@@ -98,8 +96,3 @@ def _remove_advert(connection: sqlite3.Connection, job_id: str, mentions: Mentio
         apply(connection, change)
     connection.execute("DELETE FROM files WHERE kind = 'jobs' AND owner = ?", [job_id])
     connection.execute("DELETE FROM journal WHERE job_id = ? AND changed != 'applications'", [job_id])
-
-
-def _named(records: dict[str, str]) -> str:
-    shown = [f"{name} ({key})" if name else key for key, name in islice(records.items(), MAX_NAMED)]
-    return ", ".join(shown) + (f" and {len(records) - MAX_NAMED:,} more" if len(records) > MAX_NAMED else "")

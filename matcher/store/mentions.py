@@ -8,11 +8,13 @@ from pathlib import PurePosixPath
 
 from matcher.intake.filenames import GENERIC_WORDS, telling_words, words_of
 from matcher.intake.identity import Identity
+from matcher.intake.known import Person
 from matcher.intake.redaction import find_emails, name_key
 from matcher.intake.redaction.spelling import name_words, spellings
 from matcher.intake.similarity import are_versions
 from matcher.store.merges import Merges
 from matcher.store.queries import LISTED, listed
+from matcher.store.tombstones import load_traits
 
 
 class Mentions:
@@ -25,13 +27,19 @@ class Mentions:
         self._by_email: dict[str, str] = {}
         self._by_id: dict[str, str] = {}
         self._identities: dict[str, list[Identity]] = defaultdict(list)
-        query = f"SELECT candidate_id, source_id, origin, name, email FROM candidates WHERE candidate_id IN {LISTED}"
-        for key, source_id, origin, name, email in connection.execute(query, [listed(self._person_of)]):
-            person = self._person_of[key]
-            self._by_id |= {source_id: person} if origin == "id" else {}
-            self._by_email |= {email.casefold(): person} if email else {}
-            self._identities[person].append(Identity.of(name, email))
-            for part in (part for word in name_words(name) for part in spellings(word)):
+        for key, person in self._person_of.items():
+            traits = load_traits(connection, key)
+            for record in (traits.person, *traits.former) if traits else ():
+                self._add(record, person)
+
+    def _add(self, record: Person, person: str) -> None:
+        self._identities[person].append(record.identity)
+        if record.origin == "id":
+            self._by_id[record.source_id] = person
+        if record.email:
+            self._by_email[record.identity.email] = person
+        for word in name_words(record.name):
+            for part in spellings(word):
                 self._by_name_part[part].add(person)
 
     def named_in(self, label: str) -> set[str]:

@@ -12,6 +12,7 @@ from matcher.intake.spelling import letters
 from matcher.store.database import Database
 from matcher.store.events import append_event, hide_ids
 from matcher.store.merges import Merges
+from matcher.store.naming import named
 from matcher.store.queries import LISTED, check_job, listed
 from matcher.store.settings import REMOVALS, increment
 from matcher.store.vectors import PADDING_TEXT
@@ -72,8 +73,8 @@ def describe_job(database: Database, job_id: str) -> str:
     with database.transaction() as connection:
         check_job(connection, job_id)
         title, applications, reviews = connection.execute(query, [job_id]).fetchone()
-    named = f"{title} ({job_id})" if title else job_id
-    return f"the job {named}, with its applications ({applications:,}) and your decisions and notes ({reviews:,})"
+    job = named({job_id: title})
+    return f"the job {job}, with its applications ({applications:,}) and your decisions and notes ({reviews:,})"
 
 
 def delete_job(database: Database, job_id: str) -> None:

@@ -110,6 +110,7 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
                 ("candidates", "source_id TEXT NOT NULL DEFAULT ''"),
                 ("candidates", "phone TEXT NOT NULL DEFAULT ''"),
                 ("candidates", "file_names TEXT NOT NULL DEFAULT '{}'"),
+                ("candidates", "former_identities TEXT NOT NULL DEFAULT '[]'"),
                 ("applications", "received_on TEXT NOT NULL DEFAULT ''"),
                 ("files", "sent_on TEXT NOT NULL DEFAULT ''"),
                 ("files", "is_attachment INTEGER NOT NULL DEFAULT 0"),

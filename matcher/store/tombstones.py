@@ -1,9 +1,10 @@
 """Recognise an erased person in a later import or an earlier backup, while keeping nothing that names them."""
 
 import hashlib
+import json
 import sqlite3
 from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from uuid import uuid4
 
@@ -24,12 +25,15 @@ class Traits:
     cv_files: tuple[str, ...] = ()
     other_files: tuple[str, ...] = ()
     """Letters and the like, which other people may have sent too."""
+    former: tuple[Person, ...] = ()
+    """Who the record was before its name or its email changed."""
 
     def fingerprints(self) -> set[str]:
         """Return the one-way hashes that an erasure keeps."""
         identity = self.person.identity
         by_id = ["", *_kinds(identity), *_details(identity)] if self._has_telling_id() else []
-        return self._by_id(by_id) | self._by_content() | set(map(file_fingerprint, self.other_files))
+        own = self._by_id(by_id) | self._by_content() | set(map(file_fingerprint, self.other_files))
+        return own.union(*(replace(self, person=person, former=()).fingerprints() for person in self.former))
 
     def matches(self, fingerprints: Set[str]) -> set[str]:
         """Return those of some fingerprints that show this record to be the erased person's."""
@@ -58,7 +62,7 @@ class Traits:
 
 def load_traits(connection: sqlite3.Connection, candidate_id: str) -> Traits | None:
     """Return those of a stored record."""
-    query = "SELECT source_id, origin, name, email FROM candidates WHERE candidate_id = ?"
+    query = "SELECT source_id, origin, name, email, former_identities FROM candidates WHERE candidate_id = ?"
     if not (person := connection.execute(query, [candidate_id]).fetchone()):
         return None
     resumes = connection.execute("SELECT resume FROM resumes WHERE candidate_id = ?", [candidate_id])
@@ -66,10 +70,11 @@ def load_traits(connection: sqlite3.Connection, candidate_id: str) -> Traits | N
         WHERE kind = 'candidates' AND owner = ? AND length(content) > 0"""
     files = connection.execute(query, [candidate_id]).fetchall()
     return Traits(
-        Person(*person),
+        Person(*person[:4]),
         tuple(row[0] for row in resumes),
         cv_files=tuple(key for key, is_other in files if not is_other),
         other_files=tuple(key for key, is_other in files if is_other),
+        former=tuple(Person(*person[:2], *former) for former in json.loads(person["former_identities"])),
     )
 
 

@@ -11,8 +11,10 @@ from matcher.store.database import Database
 from matcher.store.events import append_event
 from matcher.store.importing import LAST_IMPORT
 from matcher.store.merges import Merges
+from matcher.store.naming import named
 from matcher.store.removal import delete_candidates, delete_jobs, removing
 from matcher.store.settings import get_setting, read_setting, write_setting
+from matcher.store.tombstones import load_traits
 
 _RECORDS = ("jobs", "candidates", "applications")
 
@@ -34,15 +36,21 @@ class Undoing:
     reverted: int
     kept_candidates: list[str]
     kept_jobs: list[str]
+    removed_candidates: dict[str, str]
+    """Each ID with its name."""
+    removed_jobs: dict[str, str]
 
     def lines(self) -> list[str]:
         """Say so in a sentence or two."""
         removed = ", ".join(f"{table} {self.removed[table]:,}" for table in _RECORDS)
         lines = [f"Removed: {removed}. Put back as they were: {self.reverted:,}."]
-        for kind, keys in ("Candidates", self.kept_candidates), ("Jobs", self.kept_jobs):
-            if keys:
-                more = f" and {len(keys) - 20:,} more" if len(keys) > 20 else ""
-                lines.append(f"{kind} kept for your decisions, notes, merges or edits: {', '.join(keys[:20])}{more}.")
+        records = {
+            "Jobs removed": self.removed_jobs,
+            "Candidates removed": self.removed_candidates,
+            "Jobs kept for your decisions, notes or edits": dict.fromkeys(self.kept_jobs, ""),
+            "Candidates kept for your decisions, notes or merges": dict.fromkeys(self.kept_candidates, ""),
+        }
+        lines += [f"{label}: {named(own)}." for label, own in records.items() if own]
         return lines
 
 
@@ -66,8 +74,8 @@ def undo_import(database: Database, revision: int | None = None) -> Undoing:
             raise MatcherError("Another import has been made since; nothing was undone.")
         summary = undo.summary()
         append_event(connection, "import undone", removed=summary.removed)
-        delete_candidates(connection, sorted(undo.added("candidates") - undo.people))
-        delete_jobs(connection, sorted(undo.added("jobs") - undo.jobs))
+        delete_candidates(connection, list(summary.removed_candidates))
+        delete_jobs(connection, list(summary.removed_jobs))
         for change in undo.changes():
             apply(connection, change.reversed())
         connection.execute("DELETE FROM journal")
@@ -96,6 +104,10 @@ class _Undo:
         worked_on.update(*(pointer for pointer in merges.into.items() if pointer not in by_import))
         # A record that the import merged into a person who stays is part of that person.
         self.people = self.added("candidates") & set(merges.records_of(worked_on & self.added("candidates")))
+        traits = (load_traits(connection, key) for key in self.people)
+        self._taken_back = set[str]().union(*(each.fingerprints() for each in traits if each))
+        self._names = dict(connection.execute("SELECT candidate_id, name FROM candidates"))
+        self._titles = dict(connection.execute("SELECT job_id, title FROM jobs"))
 
     def added(self, table: str) -> set[str]:
         """Return the IDs of the jobs or the candidates that the import added."""
@@ -112,9 +124,13 @@ class _Undo:
         added = {(key, None) for key in self.added("candidates")} | {(None, key) for key in self.added("jobs")}
         edits = [change for change in changes if change.before or change.table != "applications"]
         reverted = {(change.candidate_id, change.job_id) for change in edits} - added - {(None, None)}
-        return Undoing(removed, len(reverted), sorted(self.people), sorted(self.jobs))
+        people = {key: self._names[key] for key in sorted(self.added("candidates") - self.people)}
+        jobs = {key: self._titles[key] for key in sorted(self.added("jobs") - self.jobs)}
+        return Undoing(removed, len(reverted), sorted(self.people), sorted(self.jobs), people, jobs)
 
     def _stays(self, change: Change) -> bool:
+        if change.table == "erased" and change.key["fingerprint"] in self._taken_back:
+            return True
         if change.table == "applications":
             return not change.before and (change.job_id, change.candidate_id) in self._reviewed
         return bool(self.people & {change.candidate_id, _merged_into(change)}) or change.job_id in self.jobs
