@@ -17,6 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     title("Candidates")
     blind_switch()
 if corpus.all_candidates.empty:
+    show_in_address("")
     nothing_yet("There are no candidates yet. Import an export, or a folder of CVs.", "import")
 
 if asked := wanted_person():
@@ -31,7 +32,11 @@ query = st.text_input(
 
 with st.spinner("Searching"):
     found = remember("search", (workspace.version(), query), lambda progress: workspace.search(query, MOST, progress))
-linked = corpus.current_id(asked) if asked else st.session_state.get("person-in-address", "")
+linked = asked or st.session_state.get("person-in-address", "")
+linked = corpus.merged.get(linked, linked)
+with st.container():  # always, so that the list keeps its place
+    if asked and linked not in corpus.all_candidates.index:
+        st.warning("That person is no longer in this workspace; someone else is open.")
 if linked in corpus.all_candidates.index and not query and linked not in set(found["candidate_id"]):
     found = pd.concat([corpus.all_candidates.loc[[linked], ["name"]].reset_index(), found])
 if found.empty:

@@ -10,9 +10,11 @@ import streamlit as st
 from matcher.oversight.fairness import readable_audit, widest_gap
 from matcher.oversight.retention import MAX_MONTHS
 from matcher.review.spreadsheets import to_excel_csv
-from matcher.ui.shell import nothing_yet, open_workspace, plain_errors, remember, title
+from matcher.ui.erasing import confirm_erasure
+from matcher.ui.freshness import key_following, removals_seen
+from matcher.ui.shell import announce, guarded, nothing_yet, open_workspace, plain_errors, remember, title
 from matcher.ui.tasks import await_work
-from matcher.ui.text import inert, ranker_label
+from matcher.ui.text import inert, named, ranker_label
 
 LOG_ROWS = 500
 
@@ -20,60 +22,47 @@ workspace = open_workspace()
 oversight = workspace.oversight
 title("Oversight")
 st.caption("Tools for meeting your obligations. Using them does not by itself make you compliant with any law.")
-if message := st.session_state.pop("overseen", None):
-    st.success(message, icon=":material/check:")
 
 
 def download(label: str, content: str | Callable[[], bytes], name: str) -> None:
     st.download_button(label, content, name, "application/octet-stream", icon=":material/download:", on_click="ignore")
 
 
-def start_afresh(message: str) -> None:
-    st.session_state.clear()  # it holds lists of people who may be gone
-    st.session_state["overseen"] = message
-    st.rerun()
-
-
-@st.dialog("Erase for good?")
-def confirm_erasure(people: list[str]) -> None:
-    st.write(f"Résumés, files, notes and all that was worked out from them will go. People: {len(people):,}.")
-    if twins := workspace.people.twins(people):
-        st.warning(f"These have the same email or CV, and will stay: {inert(', '.join(twins[:20]))}")
-    if st.button("Yes, erase", type="primary"):
-        with st.spinner("Erasing"), plain_errors():
-            oversight.erase(*people)
-            start_afresh("Erased. Any run that learned from them is marked for retraining.")
-
-
 def personal_data() -> None:
-    query = st.text_input("Find a person by name, email or ID")
+    query = st.text_input("Find a person by name, email or ID", key=f"subject-{removals_seen()}")
     found = workspace.people.look_up(query).head(200) if query.strip() else None
     if found is not None and found.empty:
         st.info("Nobody fits that search.")
     elif found is not None:
-        labels = {key: f"{name} ({key})" for key, name in found.to_numpy()}
+        labels = {key: named(name, key) for key, name in found.to_numpy()}
         with st.container(horizontal=True, vertical_alignment="bottom"):
             person = st.selectbox("Person", list(labels), format_func=labels.__getitem__)
             download("Export their data", partial(oversight.export_person, person), "personal-data.zip")
             if st.button("Erase this person", icon=":material/delete_forever:"):
                 confirm_erasure([person])
+    retention()
+
+
+def retention() -> None:
     st.subheader("Retention", anchor=False)
-    months = st.number_input(
+    months = oversight.retention_months()
+    key = key_following("retention", months)
+    st.number_input(
         "Months to keep people after their last activity; 0 for no limit",
         0,
         MAX_MONTHS,
-        oversight.retention_months(),
+        months,
+        key=key,
+        on_change=guarded(lambda: oversight.set_retention(st.session_state[key])),
         width=420,
     )
-    if months != oversight.retention_months():
-        oversight.set_retention(months)
     if months:
         due = oversight.due()
         st.write(f"Due for erasure: {len(due):,}. Nobody is erased until you confirm.")
         if len(due):
             st.dataframe(due, hide_index=True, height=220)
             if st.button("Erase everyone who is due", icon=":material/delete_forever:"):
-                confirm_erasure(due["candidate_id"].tolist())
+                confirm_erasure(due["candidate_id"].tolist(), if_due=True)
 
 
 def fairness() -> None:
@@ -120,11 +109,19 @@ def backup() -> None:
 
     st.write("A backup holds the database and the trained runs, and so personal data. Keep it as safely as the CVs.")
     download("Back up", packed, f"matcher-{date.today()}.zip")
-    if upload := st.file_uploader("Restore a backup", "zip"):
-        st.warning("Restoring replaces everything in this workspace. People who were erased here stay erased.")
+    # A removal empties the uploader, so that nobody confirms a restore over records that they have not seen.
+    if upload := st.file_uploader("Restore a backup", "zip", key=f"backup-{removals_seen()}"):
+        held = workspace.status()
+        st.warning(
+            f"Restoring {inert(upload.name)} replaces everything in this workspace: "
+            f"its jobs ({held.jobs:,}), candidates ({held.candidates:,}), applications ({held.applications:,}) "
+            f"and trained runs ({len(workspace.runs()):,}), with your decisions and notes. "
+            "People who were erased here stay erased."
+        )
         if st.button("Replace everything", type="primary"):
             left_out = oversight.restore(upload, replace=True)
-            start_afresh("Restored." + f" Left out, as they were erased since: {left_out:,}." * bool(left_out))
+            announce("Restored." + f" Left out, as they were erased since: {left_out:,}." * bool(left_out))
+            st.rerun()
 
 
 views = {"Personal data": personal_data, "Fairness": fairness, "Log": log, "Model cards": model_cards, "Backup": backup}

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from matcher.store.reviews import Review
-from matcher.ui.jobs import edit_job, job_board
+from matcher.ui.jobs import edit_job, job_board, offer_deletion
 from matcher.ui.person import offer_files
 from matcher.ui.pickers import pick_pool
 from matcher.ui.reading import read_through
@@ -11,14 +11,19 @@ from matcher.ui.shell import guarded, link_to, offer_sample, open_workspace, pro
 from matcher.ui.tasks import await_work
 from matcher.ui.text import inert, ranker_label
 from matcher.ui.toolbar import apply_filters, edit_requirements, offer_handover, pick_filters, side_by_side
-from matcher.ui.worklist import Worklist, blind_switch, is_blind, names, wanted_person
+from matcher.ui.worklist import Worklist, blind_switch, is_blind, names, show_in_address, wanted_person
 
 workspace = open_workspace()
 corpus, link = workspace.corpus, st.query_params
 job = st.session_state.get("pasted") if "pasted" in link else link.get("job")
+is_gone = isinstance(job, str) and job not in corpus.all_jobs.index
 
-if job is None:
+if job is None or is_gone:
     title("Jobs")
+    with st.container():  # always, so that the list keeps its place
+        if is_gone:
+            link.clear()
+            st.warning("That job is no longer in this workspace.")
     if len(corpus.all_jobs) + len(corpus.all_candidates):
         job_board()
     else:
@@ -30,8 +35,11 @@ if job is None:
 if isinstance(job, str) and job in corpus.all_jobs.index.difference(corpus.jobs.index):
     title(f"Job {job}")
     st.info("This job has applicants but no advert yet.")
-    if st.button("Write its advert", type="primary"):
-        edit_job(job)
+    with st.container(horizontal=True):
+        if st.button("Write its advert", type="primary"):
+            edit_job(job)
+        offer_deletion(job)
+        st.button("All jobs", icon=":material/arrow_back:", type="tertiary", on_click=link.clear)
     st.stop()
 
 desk = workspace.desk(job)
@@ -58,6 +66,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.button(
                     "Reopen the job" if closed else "Close the job", on_click=guarded(desk.close), args=[not closed]
                 )
+                offer_deletion(desk.job.job_id)
             offer_files(desk.originals())
         st.text(desk.job.text)
 
@@ -93,8 +102,8 @@ with notices:
                 rerun_when=lambda: provisional and not desk.waiting_for(workspace.unembedded(ranker), pool),
             )
     work.show(desk, apply_filters(work, desk, filters))
-    if person and work.current != corpus.merged.get(person, person):
-        st.badge("The person in the link is not on this list; someone else is open", color="red")
+    if person and work.current and work.current != corpus.merged.get(person, person):
+        st.badge("That person is not on this list; someone else is open", color="red")
     if "teaches" in work.shown:
         st.caption("Your view of these would teach the most:", width="content")
         asking = work.shown[work.shown["teaches"]]
@@ -120,6 +129,7 @@ with tools:
 if len(work.shown):
     read_through(work)
 elif work.table.empty:
+    show_in_address("")
     st.info("There is nobody with a résumé here. Choose Everyone, or import CVs for this job.")
     link_to("import")
 else:
@@ -127,10 +137,6 @@ else:
 
 if unread := corpus.unread(desk.job.job_id if pool == "applicants" else None):
     with st.expander(f"Unread CVs, which could not be ranked: {len(unread):,}", expanded=pool == "applicants"):
-        problems = (
-            workspace.attention()
-            .query("candidate_id in @unread")
-            .join(corpus.all_candidates["name"], on="candidate_id")
-        )
+        problems = workspace.attention().query("candidate_id in @unread")
         columns = {"Candidate": names(problems), "Why": problems["reason"], "What to do": problems["fix"]}
         st.dataframe(columns | ({} if is_blind() else {"File": problems["path"]}), hide_index=True)

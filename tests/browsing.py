@@ -10,6 +10,7 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHECKOUT = Path(__file__).parent.parent
@@ -52,18 +53,40 @@ def browsing():
     """Yield a page that lists, as `outside`, each request to another host. None of them is sent."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.set_default_timeout(120_000)
+        context = browser.new_context(viewport={"width": 1366, "height": 768})
+        context.set_default_timeout(120_000)
         expect.set_options(timeout=120_000)
+        page = context.new_page()
         page.outside = []
 
         def refuse(route):
             page.outside.append(route.request.url)
             route.abort()
 
-        page.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+        context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
         yield page
         browser.close()
+
+
+@pytest.fixture(name="page")
+def checked_page(lacking):
+    """A page that must end with no exception on it, and no request to another host."""
+    if not find_browser():
+        lacking("no Chromium, Chrome or Edge on PATH")
+    with browsing() as page:
+        yield page
+        assert page.outside == []
+        expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+
+
+def see(page, text):
+    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+
+def enter(field, text):
+    field.fill(text)
+    field.press("Enter")
+    settle(field.page)
 
 
 def settle(page):

@@ -7,7 +7,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from browsing import browsing, click, click_row, find_browser, lasso, serving, settle
+from browsing import checked_page, click, click_row, lasso, see, serving, settle  # noqa: F401
 from playwright.sync_api import expect
 from test_tasks import wait_until
 
@@ -16,27 +16,14 @@ HOSTILE = (
 )
 
 
-@pytest.fixture
-def page(lacking):
-    if not find_browser():
-        lacking("no Chromium, Chrome or Edge on PATH")
-    with browsing() as page:
-        yield page
-        assert page.outside == []
-        expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
-
-
-def see(page, text):
-    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
-
-
 def test_upload_train_compare_map_and_open_a_shortlist(page, workspace, company, write):
     with serving("run", "app.py") as address:
         page.goto(f"{address}/import")
         page.locator("input[type=file]").first.set_input_files(write("export.csv", company.to_csv(index=False)))
-        see(page, "Found 40 jobs, 200 candidates")
+        see(page, "Ready to import")
         click(page, re.compile("^Import$"))
-        see(page, "Candidates: 200 (200 added")
+        see(page, re.compile(r"Imported\..*Candidates: 200 \(200 added"))
+        settle(page)
 
         click(page, "Train", "link")
         click(page, "Start training")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from heapq import nlargest
 
 import numpy as np
 import pandas as pd
@@ -108,6 +109,13 @@ class Directory:
         pairs = self.duplicates()[["candidate_id", "other_id"]]
         return sorted(set(pairs[pairs.isin(candidate_ids).any(axis=1)].to_numpy().ravel()) - set(candidate_ids))
 
+    def lacking_a_cv(self, clues: str, top: int) -> dict[str, str]:
+        """Return the names, by ID, of people with no résumé: first those whose name is among some clues."""
+        corpus, words = self.rankers.corpus, _words(clues)
+        names = corpus.all_candidates.loc[corpus.unread(), "name"]
+        people = zip(names.index.tolist(), names.tolist(), strict=True)
+        return dict(nlargest(top, people, key=lambda person: len(words & _words(person[1]))))
+
     def merge(self, kept: str, other: str) -> None:
         """Treat two records as one person, who goes by the first ID."""
         merges.merge(self.rankers.database, kept, other)
@@ -128,6 +136,10 @@ class Directory:
         """Return a person's row among those with a résumé, or -1."""
         corpus = self.rankers.corpus
         return int(corpus.candidates.index.get_indexer(pd.Index([corpus.current_id(candidate_id)]))[0])
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", fold(text)))
 
 
 def _whole(word: str, line: str) -> bool:

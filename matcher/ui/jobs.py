@@ -1,9 +1,10 @@
-"""The list of jobs, and the form that creates or edits one."""
+"""The list of jobs, and the dialogs that create, edit or delete one."""
 
 import numpy as np
 import streamlit as st
 
-from matcher.ui.shell import link_to, open_shortlist, open_workspace, plain_errors
+from matcher.ui.dialogs import confirmed, dialog
+from matcher.ui.shell import announce, link_to, open_shortlist, open_workspace, plain_errors
 
 COUNTS = {"new": "New", "unread": "Unread", "shortlisted": "Shortlisted", "applicants": "Applicants"}
 
@@ -14,7 +15,7 @@ def job_board() -> None:
     jobs = workspace.jobs()
     with st.container(horizontal=True, vertical_alignment="center"):
         words = st.text_input("Find a job", placeholder="Find a job", label_visibility="collapsed", width=300)
-        closed = st.toggle(f"Closed jobs ({jobs['closed'].sum():,})") if jobs["closed"].any() else False
+        closed = bool(count := jobs["closed"].sum()) and st.toggle(f"Closed jobs ({count:,})", key="closed-jobs")
         st.space("stretch")
         if st.button("New job, or paste an advert", icon=":material/add:", type="primary"):
             edit_job(None)
@@ -41,13 +42,13 @@ def job_board() -> None:
         open_shortlist(jobs.index[row])
 
 
-@st.dialog("Job advert", width="large")
+@dialog("Job advert", width="large")
 def edit_job(job_id: str | None) -> None:
     """Edit a job's text, or write a new one, which can also be ranked for without saving it."""
     workspace = open_workspace()
     with st.form("advert", border=False), plain_errors():
         text = workspace.corpus.all_jobs["text"].get(job_id, "")
-        advert = st.text_area("The advert, with its title on the first line", text, height=330)
+        advert = st.text_area("The advert, with its title on the first line", text, 330, key=f"advert-{job_id}")
         st.caption("Requirements follow the advert, unless you have edited them.")
         with st.container(horizontal=True):
             save = st.form_submit_button("Save and rank", type="primary")
@@ -57,3 +58,21 @@ def edit_job(job_id: str | None) -> None:
         if only_rank:
             st.session_state["pasted"] = workspace.advert(advert)
             st.switch_page("pages/shortlist.py", query_params={"pasted": "yes"})
+
+
+def offer_deletion(job_id: str) -> None:
+    """Offer to delete a job."""
+    if st.button("Delete the job", icon=":material/delete:"):
+        _confirm_deletion(job_id)
+
+
+@dialog("Delete this job for good?")
+def _confirm_deletion(job_id: str) -> None:
+    workspace = open_workspace()
+    st.text(f"This deletes {workspace.describe_job(job_id)}.")
+    st.write("The people stay. To put a job away and keep its history, close it instead.")
+    if confirmed("Yes, delete"):
+        with st.spinner("Deleting"):
+            workspace.delete_job(job_id)
+            announce("The job was deleted.")
+        st.switch_page("pages/shortlist.py")

@@ -1,5 +1,6 @@
 """One person, tab by tab. Only the open tab is worked out."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,6 +13,7 @@ from matcher.ranking.shortlists import PART
 from matcher.review.finder import Finder
 from matcher.review.markup import evidence_table, highlighted, summary
 from matcher.store.people import Candidate
+from matcher.ui.merging import duplicates_tab
 from matcher.ui.shell import open_shortlist, open_workspace, remember
 from matcher.ui.text import PARTS, inert, ranker_label
 from matcher.ui.worklist import is_blind, names
@@ -29,6 +31,8 @@ def person_view(
     views |= {"Applications": partial(_applications), "More like this": partial(_more)}
     if not is_blind():
         views["Original"] = partial(_original, "" if entry is None else entry["job_id"])
+    if not finder:
+        views["Duplicates"] = partial(duplicates_tab)
     for tab, view in zip(st.tabs(list(views), key="person-tab", on_change="rerun"), views.values(), strict=True):
         if tab.open:
             with (
@@ -109,22 +113,29 @@ def _more(person: Candidate) -> None:
 
 def _original(job_id: str, person: Candidate) -> None:
     people = open_workspace().people
-    offer_files(person.files)
-    details = {"ID": person.candidate_id, "Email": person.email} | people.details(person.candidate_id, job_id)
+    with st.container(horizontal=True):
+        offer_files(person.files, person.file_dates)
+    details = {"ID": person.candidate_id, "Email": person.email, "Phone": person.phone}
+    details |= people.details(person.candidate_id, job_id)
     st.text("\n".join(f"{name}: {value}" for name, value in details.items() if value))
     if person.hidden:
         st.warning("This text is invisible in the file. It was left out of the ranking, with no penalty.")
         st.text(person.hidden)
         st.divider()
-    st.text(person.resume)
+    is_alone = len(person.resumes) == 1
+    for sent in person.resumes:
+        label = f"{'Attachment' if sent.is_attachment else 'Résumé'} of {sent.date}"
+        with st.expander(f"{label} :green-badge[Ranked]" if sent.is_ranked else label, is_alone):
+            st.text(sent.resume)
 
 
-def offer_files(files: dict[str, str]) -> None:
+def offer_files(files: dict[str, str], dates: Mapping[str, str] | None = None) -> None:
     """Offer original files, as downloads only: a browser would run what is in an HTML file."""
     for digest, path in files.items():
         name, content = PurePosixPath(path).name, partial(open_workspace().people.original, digest)
+        day = dates.get(digest) if dates else None
         st.download_button(
-            inert(name),
+            inert(f"{name} · {day}" if day else name),
             content,
             name,
             "application/octet-stream",

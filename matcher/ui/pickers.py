@@ -4,8 +4,11 @@ import streamlit as st
 
 from matcher.ranking.shortlists import POOLS
 from matcher.store.runs import Run
-from matcher.ui.shell import open_workspace, remember
+from matcher.ui.freshness import removals_seen
+from matcher.ui.shell import nothing_yet, open_workspace, remember
 from matcher.ui.text import ranker_label
+
+MOST_FOUND = 8
 
 
 def job_labels() -> dict[str, str]:
@@ -21,8 +24,27 @@ def job_labels() -> dict[str, str]:
 
 def pick_job() -> str:
     """Let the user choose a job. The choice follows them between screens."""
-    labels = job_labels()
+    if not (labels := job_labels()):
+        nothing_yet("There is no job with an advert.", "import")
     return st.selectbox("Job", list(labels), format_func=labels.__getitem__, key="picked-job", persist_state="session")
+
+
+def search_people(label: str, key: str) -> dict[str, str]:
+    """Let the user look people up, and return the names of the first few by ID."""
+    query = st.text_input(
+        label,
+        key=f"{key}-{removals_seen()}",  # the name that was typed may have been erased
+        placeholder=f"{label}: a name, an email or an ID",
+        label_visibility="collapsed",
+    )
+    if not query.strip():
+        return {}
+    found = open_workspace().people.look_up(query)
+    if found.empty:
+        st.caption("Nobody fits that search.")
+    elif len(found) > MOST_FOUND:
+        st.caption(f"The first {MOST_FOUND} of {len(found):,}. Add a word to narrow it down.")
+    return dict(found.head(MOST_FOUND).to_numpy().tolist())
 
 
 def pick_pool(job_id: str, linked: str | None = None) -> str:

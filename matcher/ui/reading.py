@@ -5,8 +5,9 @@ import streamlit as st
 
 from matcher.outcomes import DECISIONS, MEANINGS
 from matcher.store.reviews import MAX_NOTE_CHARACTERS
+from matcher.ui.freshness import key_following, removals_seen
 from matcher.ui.person import person_view
-from matcher.ui.shell import guarded, plain_errors
+from matcher.ui.shell import guarded, plain_errors, redraw_if_stale
 from matcher.ui.tables import people_table
 from matcher.ui.text import inert
 from matcher.ui.worklist import Worklist, names, show_in_address
@@ -35,6 +36,7 @@ def _standing(shortlist: pd.DataFrame) -> list[str]:
 @st.fragment
 def read_through(work: Worklist) -> None:
     """Show the list and the person. Moving on or deciding draws only this again."""
+    redraw_if_stale()
     left, right = st.columns([7, 13])
     with left:
         _list(work)
@@ -75,17 +77,22 @@ def _person(work: Worklist) -> None:
     if work.desk.stored:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             for choice, (label, shortcut) in BUTTONS.items():
-                st.button(label, on_click=guarded(work.decide), args=[work.current, choice], shortcut=shortcut)
+                # A key that was pressed before a removal must not reach the screen that follows it.
+                key = f"decide-{choice}-{removals_seen()}"
+                st.button(label, key, on_click=guarded(work.decide), args=[work.current, choice], shortcut=shortcut)
             st.button("Undo", on_click=guarded(work.take_back), disabled=not work.undo, shortcut="U")
-            key = f"note-{work.desk.job.job_id}-{work.current}"
-            st.text_input(
-                "Note",
-                note,
-                MAX_NOTE_CHARACTERS,
-                key=key,
-                placeholder="Note",
-                label_visibility="collapsed",
-                on_change=guarded(work.write_note),
-                args=[work.current, key],
-            )
+            _note_field(work, work.current, note)
     person_view(work.current, HEIGHT - 150, work.finder, entry.iloc[0])
+
+
+def _note_field(work: Worklist, candidate_id: str, note: str) -> None:
+    subject = work.subject(candidate_id)
+    key = key_following(f"note-{subject}", note)
+
+    def save() -> None:
+        with plain_errors():
+            work.write_note(candidate_id, st.session_state[key], note, subject)
+
+    st.text_input(
+        "Note", note, MAX_NOTE_CHARACTERS, key, on_change=save, placeholder="Note", label_visibility="collapsed"
+    )

@@ -11,12 +11,14 @@ from matcher.errors import MatcherError, report_failure
 from matcher.progress import Progress, Reporter
 from matcher.review.markup import STYLE
 from matcher.store.location import default_home
+from matcher.ui.freshness import catch_up, is_stale, remembered
 from matcher.ui.text import inert
 from matcher.workspace import Workspace
 
 T = TypeVar("T")
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+WATCH_SECONDS = 3
 _STYLE = f"""<style>{STYLE}
 [data-testid='stMainBlockContainer'] {{padding: 3.9rem 2rem 1rem}} h1 {{padding: .3rem 0 .6rem !important}}
 </style>"""
@@ -59,8 +61,47 @@ def framed() -> Iterator[None]:
         if _is_private():
             footer.caption(f"Workspace: {inert(str(default_home()))}")
         st.session_state["is-blind"] = open_workspace().is_blind()
+        catch_up(open_workspace().removals())
+        with footer:
+            _watch_removals()
+    st.session_state["dialog-open"] = False
+    _show_news()
     with page, plain_errors():
         yield
+
+
+def _show_news() -> None:
+    """Use toasts, which are seen however far the page is scrolled, and move no button."""
+    if message := st.session_state.pop("announced", None):
+        st.toast(inert(message), icon=":material/check:", duration="long")
+    if st.session_state.pop("refused", False):
+        refusal = "Records were removed elsewhere, so that was not done. Check, and do it again."
+        st.toast(refusal, icon=":material/warning:", duration="infinite")
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch_removals() -> None:
+    """Let an idle tab notice. This draws nothing, so it disturbs nothing."""
+    with suppress(MatcherError):
+        redraw_if_stale()
+
+
+def redraw_if_stale() -> None:
+    """Leave a fragment for the whole screen, if records have been removed since that was drawn."""
+    if is_stale(open_workspace().removals()):
+        st.rerun()
+
+
+def refuse_if_stale() -> bool:
+    """Tell whether an action comes from such a screen, whose IDs may now be other people's, and say so."""
+    if is_refused := is_stale(open_workspace().removals()):
+        st.session_state["refused"] = True
+    return is_refused
+
+
+def announce(message: str) -> None:
+    """Say what has been done, once, on the next screen."""
+    st.session_state["announced"] = message
 
 
 def title(heading: str) -> None:
@@ -90,7 +131,8 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
 
     def callback(*arguments: object) -> None:
         with plain_errors():
-            action(*arguments)
+            if not refuse_if_stale():
+                action(*arguments)
 
     return callback
 
@@ -134,9 +176,9 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def remember(name: str, key: object, compute: Callable[[Progress], T]) -> T:
-    """Return a slow result, working it out again only when the key has changed."""
-    held: tuple[Any, T] | None = st.session_state.get(name)
+    """Return a slow result, working it out again when the key has changed or records are removed."""
+    held: tuple[Any, T] | None = remembered().get(name)
     with progress_bar() as progress:  # always, so that the elements after it keep their places
         if held is None or held[0] != key:
-            held = st.session_state[name] = key, compute(progress)
+            held = remembered()[name] = key, compute(progress)
     return held[1]

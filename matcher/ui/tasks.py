@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from matcher.store.tasks import Task
+from matcher.ui.dialogs import redraw_unless_in_dialog
 from matcher.ui.shell import open_workspace
 from matcher.ui.text import inert
 
@@ -21,7 +22,8 @@ def watch(kind: str, also: Callable[[], None] | None = None) -> Task | None:
     def live() -> None:
         now = tasks.current(kind)
         if not (now and task and now.active and now.task_id == task.task_id):
-            st.rerun()
+            redraw_unless_in_dialog()
+            return
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(now.fraction, "Stopping" if now.stop_requested else now.message or "Starting")
             st.button("Stop", key=f"stop-{kind}", icon=":material/stop:", on_click=tasks.stop, args=[kind])
@@ -39,7 +41,7 @@ def await_work(kind: str, *requests: dict[str, Any], rerun_when: Callable[[], bo
     """Start work that a screen is waiting for, and watch it until it ends or has done enough."""
     tasks = open_workspace().tasks
     tasks.ensure(kind, *requests)
-    task = watch(kind, also=lambda: st.rerun() if rerun_when() else None)
+    task = watch(kind, also=lambda: redraw_unless_in_dialog() if rerun_when() else None)
     if task and not task.active and st.button("Continue" if task.state == "stopped" else "Try again"):
         for arguments in requests:
             tasks.submit(kind, **arguments)

@@ -9,6 +9,7 @@ from matcher.criteria.requirements import Requirement
 from matcher.review.desk import Desk
 from matcher.review.filters import Filters, split_terms
 from matcher.review.markup import evidence_table
+from matcher.ui.dialogs import dialog
 from matcher.ui.shell import open_workspace, plain_errors, remember
 from matcher.ui.worklist import Worklist, is_blind, names
 
@@ -49,7 +50,7 @@ def pick_filters(desk: Desk) -> Filters:
 
 def apply_filters(work: Worklist, desk: Desk, filters: Filters) -> pd.DataFrame:
     """Say how many people each filter hides, and return the rows to show: the others, or on request those."""
-    rows = work.table[work.table["candidate_id"].isin(desk.rankers.corpus.candidates.index)]  # some may be erased
+    rows = desk.current(work.table)
     if filters == Filters() or rows.empty:
         return rows
     failed = remember(
@@ -63,7 +64,7 @@ def apply_filters(work: Worklist, desk: Desk, filters: Filters) -> pd.DataFrame:
     return rows[~hidden]
 
 
-@st.dialog("Requirements", width="large")
+@dialog("Requirements", width="large")
 def edit_requirements(desk: Desk) -> None:
     """Edit what the evidence is looked for against."""
     st.caption("Change, add or delete rows. They guide the evidence, and reject nobody.")
@@ -85,7 +86,7 @@ def edit_requirements(desk: Desk) -> None:
             st.rerun()
 
 
-@st.dialog("Side by side", width="large")
+@dialog("Side by side", width="large")
 def side_by_side(work: Worklist) -> None:
     """Compare two to four people by requirement: at first the shortlisted, or the top of the list."""
     liked = [key for key, (decision, _) in work.reviews.items() if decision == "shortlist"]

@@ -1,50 +1,115 @@
 """From uploaded files to an import: show what was found, and ask what is unclear."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from matcher.importer import ImportOptions
-from matcher.intake.mappings import Mappings
+from matcher.intake.delivery import Delivery, Spool, receive
+from matcher.intake.documents import Document
 from matcher.intake.sources import unpack
+from matcher.progress import Progress
+from matcher.store.known import read_before
 from matcher.store.planning import ImportReport
+from matcher.ui.conflicts import ask_about, given_answers
 from matcher.ui.corrections import correct
+from matcher.ui.freshness import forget
 from matcher.ui.pickers import job_labels
+from matcher.ui.preview import show_details, show_summary
 from matcher.ui.shell import open_workspace, plain_errors, progress_bar, remember
-from matcher.ui.text import inert
 
 
-def review_uploads(uploads: list[UploadedFile]) -> ImportReport | None:
-    """Return the report once the user has confirmed the import."""
-    importer, files = open_workspace().importer, [upload.file_id for upload in uploads]
-    found = unpack((upload.name, upload.getvalue()) for upload in uploads)
-    delivery = remember("delivery", files, lambda progress: importer.read(found, progress=progress))
-    summary, choices = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
-    mappings = correct(delivery, str(hash(tuple(files)))) if delivery.sheets else Mappings()
+def review_uploads(uploads: list[UploadedFile], key: str) -> ImportReport | None:
+    """Return the report once the user has confirmed the import. Choices last as long as `key` does."""
+    workspace, files = open_workspace(), [upload.file_id for upload in uploads]
+    delivery = remember("delivery", files, partial(_read, uploads))
+    summary = st.container()
+    choices = st.container(horizontal=True, vertical_alignment="bottom")
+    outcome, details = st.container(), st.container()
     with choices:
-        adverts = (
-            bool(delivery.files)
-            and st.segmented_control("The documents are", ["CVs", "Job adverts"], default="CVs") == "Job adverts"
-        )
-        labels = job_labels()
-        job = st.selectbox(
-            "Applying for, where no row says",
-            list(labels),
-            None,
-            format_func=labels.__getitem__,
-            placeholder="No job",
-            width=420,
-        )
-        with st.popover("More"):
-            test_set = st.checkbox("Keep these outcomes as the test set", help="Training will never see them.")
-            restore = st.checkbox("Take back people who were erased", help="Only if they have applied again.")
-    options = ImportOptions(mappings, job, adverts, test_set, restore)
-    with summary, plain_errors():
-        asked = files, options, open_workspace().corpus.revision
-        preview = remember("batch", asked, lambda progress: importer.preview(delivery, options, progress))
-        st.write(" ".join(preview.lines()))
-        for note in preview.notes:
-            st.warning(inert(note))
-        if choices.button("Import", type="primary"):
-            with progress_bar() as progress:
-                return importer.store(delivery, options, progress)
+        options = _choose_options(delivery, key)
+    preview = None
+    with plain_errors():
+        options = replace(options, mappings=correct(delivery, key))
+        asked = files, options, workspace.corpus.revision
+        with summary, plain_errors():
+            preview = remember("preview", asked, partial(workspace.importer.preview, delivery, options))
+            show_summary(preview)
+    if preview:
+        with details:
+            ask_about(preview.conflicts, key)
+            show_details(preview)
+    is_ready = preview is not None and None not in preview.conflicts.values()
+    if choices.button("Import", type="primary", disabled=not is_ready) and is_ready:
+        with outcome, plain_errors(), progress_bar() as progress:
+            return workspace.importer.store(delivery, options, progress)
     return None
+
+
+def let_go_of_uploads() -> None:
+    """Free all that was read from them."""
+    forget("delivery", "preview")
+    st.session_state.pop("documents-read", None)
+
+
+def _read(uploads: list[UploadedFile], progress: Progress) -> Delivery:
+    """Read the uploads, but no document twice: a scan takes seconds."""
+    workspace = open_workspace()
+    documents: dict[str, Document] = st.session_state.setdefault("documents-read", {})
+
+    def already_read(digest: str) -> Document | None:
+        return documents.get(digest) or read_before(workspace.database, digest)
+
+    found = unpack((upload.name, upload.getvalue()) for upload in uploads)
+    mappings, spool = workspace.importer.mappings(), Spool(workspace.home)
+    delivery = receive(found, mappings, spool, already_read, progress)
+    for file in delivery.files:
+        if isinstance(file.content, Document):
+            documents[file.digest] = file.content
+    return delivery
+
+
+def _choose_options(delivery: Delivery, key: str) -> ImportOptions:
+    kind = "CVs"
+    if delivery.files:
+        kind = st.segmented_control(
+            "The documents are",
+            ["CVs", "Job adverts"],
+            default="CVs",
+            required=True,
+            key=f"kind-{key}",
+            persist_state="page",
+        )
+    labels = job_labels()
+    job = st.selectbox(
+        "Applying for, where no row says",
+        list(labels),
+        None,
+        format_func=labels.__getitem__,
+        key=f"applying-for-{key}",
+        placeholder="No job",
+        width=420,
+        persist_state="page",
+    )
+    with st.popover("More"):
+        test_set = st.checkbox(
+            "Keep these outcomes as the test set",
+            key=f"test-set-{key}",
+            help="Training will never see them.",
+            persist_state="page",
+        )
+        restore = st.checkbox(
+            "Take back people who were erased",
+            key=f"take-back-{key}",
+            help="Only if they have applied again.",
+            persist_state="page",
+        )
+    return ImportOptions(
+        job=job,
+        adverts=kind == "Job adverts",
+        test_set=test_set,
+        restore_erased=restore,
+        answers=given_answers(key),
+    )

@@ -9,7 +9,8 @@ from matcher.review.desk import Desk
 from matcher.review.finder import Finder
 from matcher.review.handover import pseudonym
 from matcher.store.reviews import Review
-from matcher.ui.shell import guarded, open_workspace
+from matcher.ui.freshness import key_following, was_stale
+from matcher.ui.shell import guarded, open_workspace, refuse_if_stale
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Worklist:
         self.desk, self.shown = desk, rows.reset_index(drop=True)
         self.reviews, self.finder = desk.reviews(), desk.finder()
         self._rows = {key: row for row, key in enumerate(rows["candidate_id"].tolist())}
+        self.current = desk.rankers.corpus.merged.get(self.current, self.current)
         if self.current not in self._rows:
             self.current = next((key for key in self._rows if key not in self.reviews), next(iter(self._rows), ""))
 
@@ -55,10 +57,20 @@ class Worklist:
         self.reviews[candidate_id] = decision, before[1]
         self.go_to(self._rows.get(candidate_id, self.row) + 1)
 
-    def write_note(self, candidate_id: str, key: str) -> None:
-        """Keep what is in a note's field."""
-        decision, _ = self.desk.decide(candidate_id, note=st.session_state[key])
-        self.reviews[candidate_id], self.touched = (decision, st.session_state[key]), True
+    def subject(self, candidate_id: str) -> int:
+        """Return a number that stands for this very person and job, as an ID may pass to another."""
+        corpus = self.desk.rankers.corpus
+        key = corpus.merged.get(candidate_id, candidate_id)
+        person = corpus.all_candidates.reindex([key])[["name", "email"]].iloc[0]
+        job_id = self.desk.job.job_id
+        return hash((key, *person, job_id, corpus.all_jobs["title"].get(job_id)))
+
+    def write_note(self, candidate_id: str, note: str, seen_note: str, subject: int) -> None:
+        """Keep a note beside whatever another tab has written, even if other people have been removed."""
+        if self.subject(candidate_id) != subject and refuse_if_stale():
+            return
+        self.desk.decide(candidate_id, note=note, seen_note=seen_note)
+        self.reviews, self.touched = self.desk.reviews(), True
 
     def take_back(self) -> None:
         """Undo the last decision, and go back to that person."""
@@ -68,8 +80,7 @@ class Worklist:
 
     def rerank(self) -> None:
         """Reorder the unread by the decisions so far, and open the first of them."""
-        present = self.table[self.table["candidate_id"].isin(self.desk.rankers.corpus.candidates.index)]
-        self.table, self.current = self.desk.rerank(present), ""
+        self.table, self.current = self.desk.rerank(self.table), ""
 
 
 def is_blind() -> bool:
@@ -79,17 +90,17 @@ def is_blind() -> bool:
 
 def blind_switch() -> None:
     """Offer blind review."""
-    st.session_state["blind"] = is_blind()
-    st.toggle(
-        "Blind review", key="blind", on_change=guarded(lambda: open_workspace().set_blind(st.session_state["blind"]))
-    )
+    key = key_following("blind", is_blind())
+    save = guarded(lambda: open_workspace().set_blind(st.session_state[key]))
+    st.toggle("Blind review", is_blind(), key, on_change=save)
 
 
 def wanted_person() -> str:
     """Return whom a link, or a click on another screen, asks to open. It is answered once."""
-    linked = st.query_params.get("person", "")
-    from_address = linked if linked != st.session_state.get("person-in-address") else ""
-    return str(st.session_state.pop("open-person", from_address))
+    linked, shown = st.query_params.get("person", ""), st.session_state.get("person-in-address", "")
+    from_address = linked if linked != shown else ""
+    still_open = shown if was_stale() else ""  # the list is made anew after a removal
+    return str(st.session_state.pop("open-person", from_address or still_open))
 
 
 def show_in_address(candidate_id: str) -> None:
