@@ -3,12 +3,12 @@
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 
 from matcher.demo.loading import by_id_only, delete_sample, delete_sample_runs, replaces_sample
 from matcher.errors import MatcherError
 from matcher.intake.conflicts import Answers, ConflictError
 from matcher.intake.delivery import Contents, Delivery, Spool, receive
+from matcher.intake.documents import Document
 from matcher.intake.gathering import gather
 from matcher.intake.linking import link
 from matcher.intake.mappings import Mappings
@@ -60,11 +60,22 @@ class Importer:
         set_use(self.database, header, use)
 
     def read(
-        self, found: Iterable[Source | Problem], mappings: Mappings | None = None, progress: Progress = silent
+        self,
+        found: Iterable[Source | Problem],
+        mappings: Mappings | None = None,
+        progress: Progress = silent,
+        documents: dict[str, Document] | None = None,
     ) -> Delivery:
-        """Read the files, storing nothing."""
+        """Read the files, storing nothing. `documents` gathers what has been read, by digest, to read none twice."""
+        read = {} if documents is None else documents
+
+        def already_read(file_digest: str) -> Document | None:
+            return read.get(file_digest) or read_before(self.database, file_digest)
+
         spool = Spool(self.database.path.parent)
-        return receive(found, self.mappings(mappings), spool, partial(read_before, self.database), progress)
+        delivery = receive(found, self.mappings(mappings), spool, already_read, progress)
+        read |= {file.digest: file.content for file in delivery.files if isinstance(file.content, Document)}
+        return delivery
 
     def preview(self, delivery: Delivery, options: ImportOptions, progress: Progress = silent) -> ImportReport:
         """Say what storing a delivery would do, and list its conflicts."""

@@ -147,7 +147,7 @@ def test_unclaimed_and_unreadable_cvs_are_listed_with_their_owners(workspace, br
     bring({"people.csv": PEOPLE, "y.txt": STRANGER})
     assert workspace.attention()[["candidate_id", "path", "reason"]].to_numpy().tolist() == [
         ["2", "in/2_cv.pdf", "It is empty."],
-        ["y", "y.txt", "No row of the table claims it. It became a candidate of its own."],
+        ["y", "y.txt", "No row of the table claims it. It is a candidate of its own."],
     ]
 
 

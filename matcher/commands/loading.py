@@ -110,6 +110,7 @@ def _import(workspace: Workspace, options: Namespace) -> ImportReport:
 
 
 def _print_preview(report: ImportReport) -> None:
+    print(report.additions())
     for record, parts in report.updates:
         print(f"Would change {record}: {parts}.")
     for conflict, answer in report.conflicts.items():

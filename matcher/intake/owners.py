@@ -14,7 +14,7 @@ from matcher.intake.loose import HeldFiles
 from matcher.intake.redaction import name_key
 from matcher.intake.sources import Problem
 
-UNCLAIMED_FIX = "If it belongs to someone in the table, merge the two, or add a column with the CV's file name."
+UNCLAIMED_FIX = "If it is someone's in the table, merge it into them, or add a column with the CV's file name."
 MISNAMED = "The name in it is not the one in its row."
 
 
@@ -133,5 +133,5 @@ class Owners:
             rivals = claims[file].rivals
             if file.text and (rivals or expected) and key not in self._batch.merges:
                 reason = f"It could belong to {rivals:,} rows." if rivals else "No row of the table claims it."
-                problem = Problem(file.path, f"{reason} It became a candidate of its own.", UNCLAIMED_FIX)
+                problem = Problem(file.path, f"{reason} It is a candidate of its own.", UNCLAIMED_FIX)
                 self._batch.problems.append((problem, key))

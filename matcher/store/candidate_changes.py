@@ -113,16 +113,16 @@ class CandidateUpdate:
 
     def _consent_changes(self, revision: int) -> list[Change]:
         """An answer that was seen before changes nothing, unless it is a no that overrules a yes."""
-        rows = self._held_rows("SELECT * FROM consents") if self._applicant.consents else []
-        held = {(row["answer"], row["given_on"]): row for row in rows}
-        changes = []
-        for answer, day in sorted(self._applicant.consents):
+        found = self._held_rows("SELECT * FROM consents") if self._applicant.consents else []
+        held = {(row["answer"], row["given_on"]): row for row in found}
+        rows = dict(held)
+        for answer, day in sorted(self._applicant.consents, reverse=True):  # each no after every yes
             row = Answer(self.key, answer, day, self._today, revision)._asdict()
-            if (answer, day) not in held:
-                changes += changes_to("consents", {}, row) if answer or not held else []
-            elif answer == "no" and _consents(held) and not _consents(held | {(answer, day): row}):
-                changes += changes_to("consents", held[answer, day], row)
-        return changes
+            is_new = (answer, day) not in rows and (answer or not rows)
+            overrules = answer == "no" and _consents(rows) and not _consents(rows | {(answer, day): row})
+            if is_new or overrules:
+                rows[answer, day] = row
+        return [change for key, row in rows.items() for change in changes_to("consents", held.get(key, {}), row)]
 
     def _file_changes(self) -> list[Change]:
         changes = []

@@ -41,6 +41,12 @@ class ImportReport:
     conflicts: dict[Conflict, str | None] = field(default_factory=dict)
     """Each with its answer, if it has one."""
     outcomes: Counter[str] = field(default_factory=Counter)
+    new: Counter[str] = field(default_factory=Counter)
+    """How many records each table gains, whether or not they need attention."""
+
+    def additions(self) -> str:
+        """Say that in a sentence."""
+        return f"New: {', '.join(f'{table} {self.new[table]:,}' for table in self.counts)}."
 
     def lines(self) -> list[str]:
         """Return one sentence for each kind of record in the import."""
@@ -95,6 +101,7 @@ class Plan:
         changes = [change for change in changes if not _is_shortcut(change)]
         self.changes += changes
         self.report.counts[table][state or ("added" if not is_held else "updated" if changes else "unchanged")] += 1
+        self.report.new[table] += not is_held
         if is_held and changes and len(self.report.updates) < MAX_UPDATES_LISTED:
             self.report.updates.append((label, _summary(changes)))
 

@@ -13,7 +13,7 @@ PROBLEMS_SPELLED_OUT = 5
 def show_summary(report: ImportReport) -> None:
     """Say how much will be added and changed."""
     st.subheader(_headline(report), anchor=False)
-    lines = report.lines()
+    lines = [report.additions(), *report.lines()]
     if outcomes := [f"{MEANINGS[name]}: {count:,}" for name, count in report.outcomes.items()]:
         lines.append(" · ".join(outcomes))
     st.text("\n".join(lines))

@@ -10,10 +10,11 @@ from matcher.review.desk import Desk
 from matcher.review.filters import Filters, split_terms
 from matcher.review.markup import evidence_table
 from matcher.ui.dialogs import dialog
-from matcher.ui.shell import open_workspace, plain_errors, remember
+from matcher.ui.shell import guarded, open_workspace, plain_errors, remember
 from matcher.ui.worklist import Worklist, is_blind, names
 
 MAX_OPTIONS = 1000
+COLUMN_USES = {"keep": "Offer it as a filter", "demographic": "It is demographic: for audits only"}
 HANDOVERS = {"html": "Report for the hiring manager", "xlsx": "Whole list for Excel", "csv": "Whole list as CSV"}
 
 
@@ -44,8 +45,23 @@ def pick_filters(desk: Desk) -> Filters:
             persist_state="session",
         )
         columns |= {name: tuple(chosen)} if chosen else {}
+    if not is_blind():
+        _confirm_column(corpus.revision)
     st.caption("Nobody is hidden for a value that is unknown.")
     return Filters(split_terms(terms), years, tuple(languages), columns)
+
+
+def _confirm_column(revision: int) -> None:
+    """Ask what a column is for before it can filter: an unknown one may hold a protected trait."""
+    importer = open_workspace().importer
+    uses = remember("column-uses", revision, lambda _: importer.column_uses())
+    if not (headers := [header for header, use in uses.items() if use in ("other", "keep")]):
+        return
+    with st.expander("Add a column, or take one away"):
+        header = st.selectbox("Column", headers, None, key="column-to-confirm")
+        for use, label in COLUMN_USES.items():
+            is_moot = header is None or uses[header] == use
+            st.button(label, on_click=guarded(importer.set_column_use), args=[header, use], disabled=is_moot)
 
 
 def apply_filters(work: Worklist, desk: Desk, filters: Filters) -> pd.DataFrame:

@@ -7,11 +7,9 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from matcher.importer import ImportOptions
-from matcher.intake.delivery import Delivery, Spool, receive
-from matcher.intake.documents import Document
+from matcher.intake.delivery import Delivery
 from matcher.intake.sources import unpack
 from matcher.progress import Progress
-from matcher.store.known import read_before
 from matcher.store.planning import ImportReport
 from matcher.ui.conflicts import ask_about, given_answers
 from matcher.ui.corrections import correct
@@ -56,19 +54,9 @@ def let_go_of_uploads() -> None:
 
 def _read(uploads: list[UploadedFile], progress: Progress) -> Delivery:
     """Read the uploads, but no document twice: a scan takes seconds."""
-    workspace = open_workspace()
-    documents: dict[str, Document] = st.session_state.setdefault("documents-read", {})
-
-    def already_read(digest: str) -> Document | None:
-        return documents.get(digest) or read_before(workspace.database, digest)
-
+    documents = st.session_state.setdefault("documents-read", {})
     found = unpack((upload.name, upload.getvalue()) for upload in uploads)
-    mappings, spool = workspace.importer.mappings(), Spool(workspace.home)
-    delivery = receive(found, mappings, spool, already_read, progress)
-    for file in delivery.files:
-        if isinstance(file.content, Document):
-            documents[file.digest] = file.content
-    return delivery
+    return open_workspace().importer.read(found, progress=progress, documents=documents)
 
 
 def _choose_options(delivery: Delivery, key: str) -> ImportOptions:
