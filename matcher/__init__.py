@@ -7,7 +7,7 @@ from matcher.errors import MatcherError
 
 if TYPE_CHECKING:
     from matcher.criteria.requirements import Requirement
-    from matcher.intake.mappings import Mappings
+    from matcher.intake.tables.mappings import Mappings
     from matcher.review.filters import Filters
     from matcher.workspace import Workspace
 
@@ -17,7 +17,7 @@ __all__ = ["Filters", "Mappings", "MatcherError", "Requirement", "Workspace"]
 # Loaded on demand, so that `metrics` and `siamese` can be imported without the app's libraries.
 _HOMES = {
     "Filters": "review.filters",
-    "Mappings": "intake.mappings",
+    "Mappings": "intake.tables.mappings",
     "Requirement": "criteria.requirements",
     "Workspace": "workspace",
 }

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from matcher.demo.loading import by_id_only, delete_sample, delete_sample_runs, replaces_sample
 from matcher.errors import MatcherError
-from matcher.intake.conflicts import Answers, ConflictError
 from matcher.intake.delivery import Contents, Delivery, Spool, receive
 from matcher.intake.documents import Document
-from matcher.intake.gathering import gather
-from matcher.intake.linking import link
-from matcher.intake.mappings import Mappings
+from matcher.intake.linking.conflicts import Answers, ConflictError
+from matcher.intake.linking.files import link
+from matcher.intake.linking.gathering import gather
 from matcher.intake.records import advert_record, digest
 from matcher.intake.sources import Problem, Source
-from matcher.intake.stages import Stages
+from matcher.intake.tables.mappings import Mappings
+from matcher.intake.tables.stages import Stages
 from matcher.progress import Progress, silent
 from matcher.store import undo
 from matcher.store.database import Database

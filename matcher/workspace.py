@@ -16,10 +16,10 @@ from matcher.encoding.preparing import prepare
 from matcher.hardware import Device, choose_device
 from matcher.importer import Importer, ImportOptions
 from matcher.intake.adverts import advert_in
-from matcher.intake.conflicts import SAME, Answers
-from matcher.intake.mappings import Mappings, read_mappings
+from matcher.intake.linking.conflicts import SAME, Answers
 from matcher.intake.records import advert_record
 from matcher.intake.sources import walk
+from matcher.intake.tables.mappings import Mappings, read_mappings
 from matcher.oversight.office import Oversight
 from matcher.progress import Progress, silent
 from matcher.ranking.choices import BUILT_IN, Choice, choose

@@ -7,7 +7,7 @@ import pytest
 
 from matcher import MatcherError, Workspace
 from matcher.cli import main
-from matcher.intake.conflicts import ConflictError
+from matcher.intake.linking.conflicts import ConflictError
 
 HEADER = "ID,Name,Email,Position,Status,CV text\n"
 MARCH = HEADER + "1,Anna Nowak,anna@example.com,Accountant,Hired,Payroll\n2,Tom Baker,,Accountant,New,Ledgers"

@@ -9,8 +9,8 @@ from test_tables import contents_of, rows_of, workbook
 
 from matcher import Filters, Mappings, MatcherError, Workspace
 from matcher.intake import overview
-from matcher.intake.questions import NeedsAnswerError
 from matcher.intake.sources import unpack
+from matcher.intake.tables.questions import NeedsAnswerError
 
 JOBS = "Ref,Job title,Job description\nJ1,Roofer,Slates and tiles"
 PEOPLE = "Ref,Name,Job ID,CV text\nP1,Ida Moss,J1,Slates"

@@ -6,7 +6,7 @@ import pytest
 from test_tables import rows_of
 
 from matcher import Mappings, MatcherError, Workspace
-from matcher.intake.questions import NeedsAnswerError
+from matcher.intake.tables.questions import NeedsAnswerError
 
 HIRED, ADVANCED, REJECTED, PENDING = "positive", "soft_positive", "soft_negative", ""
 

@@ -17,14 +17,14 @@ from hypothesis import strategies as st
 
 from matcher import Mappings, MatcherError, Workspace
 from matcher.importer import ImportOptions
-from matcher.intake.columns import recognise
 from matcher.intake.delivery import Delivery
-from matcher.intake.gathering import gather
-from matcher.intake.known import Known
-from matcher.intake.questions import NeedsAnswerError
-from matcher.intake.sheets import read_sheets
+from matcher.intake.linking.gathering import gather
+from matcher.intake.linking.known import Known
 from matcher.intake.sources import Source, unpack
-from matcher.intake.text_tables import looks_like_table
+from matcher.intake.tables.columns import recognise
+from matcher.intake.tables.questions import NeedsAnswerError
+from matcher.intake.tables.sheets import read_sheets
+from matcher.intake.tables.text_tables import looks_like_table
 
 HEADER = ["Job ID", "Job Title", "Candidate ID", "Full Name", "Resume", "Status", "Date Applied", "City"]
 ROWS = [

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from matcher.commands.terminal import print_json, print_table, progress, tell
 from matcher.errors import MatcherError
-from matcher.intake.conflicts import ConflictError
-from matcher.intake.questions import NeedsAnswerError
+from matcher.intake.linking.conflicts import ConflictError
+from matcher.intake.tables.questions import NeedsAnswerError
 from matcher.store.location import APP_SCRIPT
 from matcher.store.planning import ImportReport
 from matcher.workspace import Workspace

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from matcher.demo.company import sample_company
 from matcher.errors import MatcherError
-from matcher.intake.batch import Batch
 from matcher.intake.delivery import Delivery
-from matcher.intake.known import Known
-from matcher.intake.sheets import RawSheet
+from matcher.intake.linking.batch import Batch
+from matcher.intake.linking.known import Known
+from matcher.intake.tables.sheets import RawSheet
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
 from matcher.store.known import load_known

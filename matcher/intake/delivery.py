@@ -11,15 +11,15 @@ from pathlib import Path
 from matcher.errors import MatcherError
 from matcher.intake.attachments import is_attachment
 from matcher.intake.documents import SUFFIXES, Document, read_documents
-from matcher.intake.grids import TABLE_SUFFIXES
 from matcher.intake.identity import Identity
-from matcher.intake.mappings import Mappings, holders_of
-from matcher.intake.questions import NeedsAnswerError
 from matcher.intake.resumes import Readings
-from matcher.intake.sheets import RawSheet, read_sheets
 from matcher.intake.sources import Problem, Source, suffix_of
-from matcher.intake.tables import Table, read_table
-from matcher.intake.text_tables import looks_like_table
+from matcher.intake.tables.grids import TABLE_SUFFIXES
+from matcher.intake.tables.mappings import Mappings, holders_of
+from matcher.intake.tables.questions import NeedsAnswerError
+from matcher.intake.tables.sheets import RawSheet, read_sheets
+from matcher.intake.tables.table import Table, read_table
+from matcher.intake.tables.text_tables import looks_like_table
 from matcher.progress import Progress
 
 CV_SUFFIXES = SUFFIXES | {".doc", ".pages", ".heic", ".wps", ".docm"}

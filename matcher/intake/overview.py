@@ -6,18 +6,18 @@ from contextlib import suppress
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import column_names
-from matcher.intake.consent import Consents
 from matcher.intake.delivery import Delivery
-from matcher.intake.grids import MAX_COLUMNS
-from matcher.intake.mappings import Mappings, layout_of
-from matcher.intake.questions import NeedsAnswerError
-from matcher.intake.roles import rivals_of, roles_of
-from matcher.intake.row_stages import stage_names
-from matcher.intake.sheets import RawSheet, Sheet
-from matcher.intake.stages import Stages
-from matcher.intake.tables import read_table
-from matcher.intake.values import Vocabulary
+from matcher.intake.tables.columns import column_names
+from matcher.intake.tables.consent import Consents
+from matcher.intake.tables.grids import MAX_COLUMNS
+from matcher.intake.tables.mappings import Mappings, layout_of
+from matcher.intake.tables.questions import NeedsAnswerError
+from matcher.intake.tables.roles import rivals_of, roles_of
+from matcher.intake.tables.row_stages import stage_names
+from matcher.intake.tables.sheets import RawSheet, Sheet
+from matcher.intake.tables.stages import Stages
+from matcher.intake.tables.table import read_table
+from matcher.intake.tables.values import Vocabulary
 
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 10, 200
 

@@ -8,8 +8,8 @@ import py3langid
 
 from matcher.errors import MatcherError
 from matcher.intake.cleaning import plain_text
-from matcher.intake.columns import DEMOGRAPHIC, KEPT
-from matcher.intake.stages import Stages
+from matcher.intake.tables.columns import DEMOGRAPHIC, KEPT
+from matcher.intake.tables.stages import Stages
 from matcher.outcomes import PENDING
 
 Fields = dict[str, str]

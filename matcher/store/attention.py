@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from matcher.intake.linking import INVISIBLE_TEXT
-from matcher.intake.owners import UNCLAIMED_FIX
+from matcher.intake.linking.files import INVISIBLE_TEXT
+from matcher.intake.linking.owners import UNCLAIMED_FIX
 from matcher.outcomes import MEANINGS, PENDING
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database

@@ -4,8 +4,8 @@ import json
 import sqlite3
 from datetime import date
 
-from matcher.intake.batch import Applicant
-from matcher.intake.known import Person
+from matcher.intake.linking.batch import Applicant
+from matcher.intake.linking.known import Person
 from matcher.intake.records import candidate_record, digest
 from matcher.intake.redaction import name_key
 from matcher.intake.resumes import Reading, Readings, Resume

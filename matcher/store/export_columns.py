@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from matcher.intake.mappings import Mappings
+from matcher.intake.tables.mappings import Mappings
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
 from matcher.store.queries import LISTED, listed

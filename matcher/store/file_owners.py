@@ -4,11 +4,11 @@ import json
 import sqlite3
 
 from matcher.errors import MatcherError
-from matcher.intake.batch import Batch
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
-from matcher.intake.known import Known
-from matcher.intake.linking import INVISIBLE_TEXT, attach
+from matcher.intake.linking.batch import Batch
+from matcher.intake.linking.files import INVISIBLE_TEXT, attach
+from matcher.intake.linking.known import Known
 from matcher.intake.redaction import find_phone
 from matcher.intake.resumes import Readings
 from matcher.store.candidate_changes import CandidateUpdate

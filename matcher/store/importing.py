@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from matcher.intake.delivery import File, Spool
 from matcher.intake.documents import Document
-from matcher.intake.mappings import Mappings
+from matcher.intake.tables.mappings import Mappings
 from matcher.store.changes import Change, add_to_journal, apply, changes_to, held_row
 from matcher.store.events import append_event, hide_ids, now
 from matcher.store.export_columns import MAPPINGS

@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 
 from matcher.intake.documents import Document
-from matcher.intake.known import Known, Person, Posting
+from matcher.intake.linking.known import Known, Person, Posting
 from matcher.store.database import Database
 from matcher.store.merges import Merges
 from matcher.store.tombstones import Traits, file_fingerprint, load_fingerprints

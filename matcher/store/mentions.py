@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from matcher.intake.filenames import GENERIC_WORDS, telling_words, words_of
 from matcher.intake.identity import Identity
-from matcher.intake.known import Person
+from matcher.intake.linking.known import Person
 from matcher.intake.redaction import find_emails, name_key
 from matcher.intake.redaction.spelling import name_words, spellings
 from matcher.intake.similarity import are_versions

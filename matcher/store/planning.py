@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePosixPath
 
-from matcher.intake.batch import Batch
-from matcher.intake.conflicts import Conflict
 from matcher.intake.filenames import stem_of, uncounted
+from matcher.intake.linking.batch import Batch
+from matcher.intake.linking.conflicts import Conflict
 from matcher.intake.records import application_record, job_record
 from matcher.intake.resumes import Readings, Resume
 from matcher.intake.sources import Problem
-from matcher.intake.stages import Stages
+from matcher.intake.tables.stages import Stages
 from matcher.store.candidate_changes import CandidateUpdate
 from matcher.store.changes import Change, Row, changes_to, held_row
 from matcher.store.merges import Merges

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from matcher.intake.conflicts import DIFFERENT, SAME, Answers, Conflict
+from matcher.intake.linking.conflicts import DIFFERENT, SAME, Answers, Conflict
 from matcher.ui.freshness import key_following
 from matcher.ui.tables import page_of
 

@@ -8,13 +8,13 @@ import streamlit as st
 
 from matcher.errors import MatcherError
 from matcher.intake import overview
-from matcher.intake.columns import ROLES
-from matcher.intake.consent import CONSENT_MEANINGS
 from matcher.intake.delivery import Delivery
-from matcher.intake.grids import HEADER_SEARCH_ROWS
-from matcher.intake.mappings import Mappings
-from matcher.intake.sheets import RawSheet
-from matcher.intake.stages import STAGE_MEANINGS
+from matcher.intake.tables.columns import ROLES
+from matcher.intake.tables.consent import CONSENT_MEANINGS
+from matcher.intake.tables.grids import HEADER_SEARCH_ROWS
+from matcher.intake.tables.mappings import Mappings
+from matcher.intake.tables.sheets import RawSheet
+from matcher.intake.tables.stages import STAGE_MEANINGS
 from matcher.ui.shell import open_workspace
 from matcher.ui.text import inert
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from matcher.intake.clues import NOBODY, RowIndex
 from matcher.intake.delivery import File
 from matcher.intake.identity import Identity
-from matcher.intake.known import Person
+from matcher.intake.linking.clues import NOBODY, RowIndex
+from matcher.intake.linking.known import Person
 
 MAX_IDS_OF_ONE_PERSON = 50
 

@@ -2,7 +2,7 @@
 
 import re
 
-from matcher.intake.grids import Row
+from matcher.intake.tables.grids import Row
 
 _REMARK = re.compile(
     r"(?:(?:grand )?total(?: \w+)?|sum|suma|razem)[\s:]*\d*$|\d+ (?:rows|records)$|page \d"

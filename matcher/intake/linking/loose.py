@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from pathlib import PurePosixPath
 
-from matcher.intake.conflicts import Conflict, Conflicts
 from matcher.intake.delivery import File
 from matcher.intake.filenames import distinct_names, is_generic, stem_of
 from matcher.intake.identity import name_and_email
-from matcher.intake.known import Known
+from matcher.intake.linking.conflicts import Conflict, Conflicts
+from matcher.intake.linking.known import Known
 from matcher.intake.similarity import are_versions
 
 SHOWN_CHARACTERS = 60

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from matcher.intake.questions import NeedsAnswerError, one_of, with_rows
+from matcher.intake.tables.questions import NeedsAnswerError, one_of, with_rows
 
 MAX_UNREAD_SHOWN = 5
 _LONGEST_DATE = 100

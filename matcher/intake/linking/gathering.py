@@ -3,16 +3,16 @@
 from datetime import date
 
 from matcher.errors import MatcherError
-from matcher.intake.batch import Applicant, Batch
-from matcher.intake.candidate_ids import CandidateIds
-from matcher.intake.columns import JOB_ROLES, KEPT, PERSON_ROLES
-from matcher.intake.conflicts import Answers, Conflicts
 from matcher.intake.delivery import Contents, unusable_table
-from matcher.intake.job_ids import JobIds
-from matcher.intake.known import Known
+from matcher.intake.linking.batch import Applicant, Batch
+from matcher.intake.linking.candidate_ids import CandidateIds
+from matcher.intake.linking.conflicts import Answers, Conflicts
+from matcher.intake.linking.job_ids import JobIds
+from matcher.intake.linking.known import Known
+from matcher.intake.linking.rows import Row, rows_of
 from matcher.intake.resumes import Resume
-from matcher.intake.rows import Row, rows_of
-from matcher.intake.tables import Table
+from matcher.intake.tables.columns import JOB_ROLES, KEPT, PERSON_ROLES
+from matcher.intake.tables.table import Table
 
 
 def gather(contents: Contents, known: Known, job_id: str | None = None, answers: Answers | None = None) -> Batch:

@@ -1,14 +1,14 @@
 """Give every document an owner: the row that claims it, or else a candidate or a job of its own."""
 
 from matcher.errors import MatcherError
-from matcher.intake.advert_links import AdvertLinks
-from matcher.intake.batch import Batch
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
 from matcher.intake.filenames import is_called_cv, named_stems, stem_of
-from matcher.intake.gathering import applying_today
-from matcher.intake.known import Known, Person
-from matcher.intake.owners import Owners
+from matcher.intake.linking.advert_links import AdvertLinks
+from matcher.intake.linking.batch import Batch
+from matcher.intake.linking.gathering import applying_today
+from matcher.intake.linking.known import Known, Person
+from matcher.intake.linking.owners import Owners
 from matcher.intake.resumes import Resume, latest_year
 from matcher.intake.similarity import are_versions
 from matcher.intake.sources import Problem

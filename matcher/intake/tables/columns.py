@@ -38,7 +38,7 @@ USES = ("demographic", "keep", "other", "ignore")
 """The roles of columns that say nothing of who applied for what. Where tables disagree, the first one counts."""
 REPEATABLE = {"stage", *USES}
 
-_HEADERS = word_lists("headers.toml")
+_HEADERS = word_lists("tables/headers.toml")
 _PLAIN = {role: [role, *spellings] for role, spellings in _HEADERS["plain"].items()}
 _BY_CONTEXT_RANK = 100
 _ONLY_OF_PEOPLE = {"stage", "phone", "consent", *DATE_ROLES}

@@ -8,11 +8,11 @@ from functools import cached_property
 from matcher.errors import MatcherError
 from matcher.intake.attachments import is_placeholder
 from matcher.intake.cleaning import plain_text
-from matcher.intake.columns import DEMOGRAPHIC, KEPT
 from matcher.intake.identity import name_and_email
 from matcher.intake.records import Fields, digest
 from matcher.intake.spelling import letters
-from matcher.intake.tables import Table
+from matcher.intake.tables.columns import DEMOGRAPHIC, KEPT
+from matcher.intake.tables.table import Table
 
 MAX_ID_CHARACTERS = 500
 JOB_FIELDS = {"job_title": "title", "job_description": "description", "job_file": "file"}

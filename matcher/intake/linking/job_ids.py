@@ -8,9 +8,9 @@ from functools import cache
 
 from matcher.errors import MatcherError
 from matcher.intake.cleaning import plain_text
-from matcher.intake.conflicts import Conflict, Conflicts, unused_id
-from matcher.intake.known import Known, Posting
-from matcher.intake.rows import Row, derived_id, words_of_name
+from matcher.intake.linking.conflicts import Conflict, Conflicts, unused_id
+from matcher.intake.linking.known import Known, Posting
+from matcher.intake.linking.rows import Row, derived_id, words_of_name
 from matcher.intake.similarity import are_versions
 from matcher.intake.spelling import letters
 

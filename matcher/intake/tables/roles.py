@@ -4,17 +4,17 @@ import re
 
 import pandas as pd
 
-from matcher.intake.columns import REPEATABLE, column_names, recognise
-from matcher.intake.mappings import Mappings
-from matcher.intake.sheets import Sheet
 from matcher.intake.spelling import letters, word_lists
+from matcher.intake.tables.columns import REPEATABLE, column_names, recognise
+from matcher.intake.tables.mappings import Mappings
+from matcher.intake.tables.sheets import Sheet
 
 _FILE_NAME = re.compile(
     r"[^\n<>]{1,300}\.(?:pdf|doc[xm]?|odt|rtf|txt|md|html?|pages|png|jpe?g|tiff?|webp|heic)|https?://\S+", re.IGNORECASE
 )
 _LONGEST_REMARK = 40  # such as "sent by post", in a column of file names
 _CV_ROLES = {"candidate_resume", "resume_file"}
-_FLAGS = set(map(letters, word_lists("headers.toml")["cells"]["flags"]))
+_FLAGS = set(map(letters, word_lists("tables/headers.toml")["cells"]["flags"]))
 
 
 def roles_of(sheet: Sheet, mappings: Mappings) -> list[str]:

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from matcher.intake.questions import unknown_values
-from matcher.intake.sheets import Sheet
 from matcher.intake.spelling import letters
-from matcher.intake.stages import STAGE_MEANINGS, Stages, outcome_of
+from matcher.intake.tables.questions import unknown_values
+from matcher.intake.tables.sheets import Sheet
+from matcher.intake.tables.stages import STAGE_MEANINGS, Stages, outcome_of
 from matcher.outcomes import GAINS
 
 _LABELS = {letters(label) for label in GAINS}

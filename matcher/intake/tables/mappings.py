@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import REPEATABLE, ROLES, USES, usual_use, without_number
-from matcher.intake.consent import CONSENT_MEANINGS
 from matcher.intake.decoding import decode
 from matcher.intake.spelling import letters
-from matcher.intake.stages import STAGE_MEANINGS
+from matcher.intake.tables.columns import REPEATABLE, ROLES, USES, usual_use, without_number
+from matcher.intake.tables.consent import CONSENT_MEANINGS
+from matcher.intake.tables.stages import STAGE_MEANINGS
 
 _SECTIONS = {"columns", "stages", "consent", "tables", "header_rows"}
 

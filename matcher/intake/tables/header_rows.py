@@ -1,6 +1,6 @@
 """Find the header among a table's first rows."""
 
-from matcher.intake.grids import HEADER_SEARCH_ROWS, MAX_COLUMNS, HeaderScore, Row
+from matcher.intake.tables.grids import HEADER_SEARCH_ROWS, MAX_COLUMNS, HeaderScore, Row
 
 
 def find_header_row(rows: list[Row], score: HeaderScore) -> int:

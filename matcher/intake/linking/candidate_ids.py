@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from matcher.errors import MatcherError
-from matcher.intake.conflicts import Conflict, Conflicts, unused_id
 from matcher.intake.identity import Identity, phone_key
-from matcher.intake.known import Known, Person
+from matcher.intake.linking.conflicts import Conflict, Conflicts, unused_id
+from matcher.intake.linking.known import Known, Person
+from matcher.intake.linking.rows import Row, derived_id, words_of_name
 from matcher.intake.resumes import Resume
-from matcher.intake.rows import Row, derived_id, words_of_name
 from matcher.intake.similarity import are_versions
 
 Name = frozenset[str]

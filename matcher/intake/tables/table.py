@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import DATE_ROLES, DEMOGRAPHIC, JOB_ROLES, KEPT, PERSON_ROLES, column_names
-from matcher.intake.consent import Consents, consent_of
-from matcher.intake.dates import iso_dates
-from matcher.intake.mappings import Mappings
-from matcher.intake.questions import NeedsAnswerError, one_of
-from matcher.intake.roles import rivals_of, roles_of
-from matcher.intake.row_stages import row_outcomes
-from matcher.intake.sheets import Sheet
-from matcher.intake.stages import Stages
+from matcher.intake.tables.columns import DATE_ROLES, DEMOGRAPHIC, JOB_ROLES, KEPT, PERSON_ROLES, column_names
+from matcher.intake.tables.consent import Consents, consent_of
+from matcher.intake.tables.dates import iso_dates
+from matcher.intake.tables.mappings import Mappings
+from matcher.intake.tables.questions import NeedsAnswerError, one_of
+from matcher.intake.tables.roles import rivals_of, roles_of
+from matcher.intake.tables.row_stages import row_outcomes
+from matcher.intake.tables.sheets import Sheet
+from matcher.intake.tables.stages import Stages
 
 # Some programs leave out a row's empty last cells. In these columns, that means a broken row instead.
 _NEVER_CUT = {"job_id", "candidate_id", "job_description", "candidate_resume"}

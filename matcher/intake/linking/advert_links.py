@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from matcher.intake.batch import Advert, Batch
 from matcher.intake.delivery import File
 from matcher.intake.filenames import distinct_names, is_generic, path_parts, stem_of
-from matcher.intake.known import Known
+from matcher.intake.linking.batch import Advert, Batch
+from matcher.intake.linking.known import Known
 from matcher.intake.redaction import find_name
 from matcher.intake.sources import Problem
 from matcher.intake.spelling import letters

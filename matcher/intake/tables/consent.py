@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from matcher.intake.questions import unknown_values
-from matcher.intake.values import Vocabulary, usual_meanings
+from matcher.intake.tables.questions import unknown_values
+from matcher.intake.tables.values import Vocabulary, usual_meanings
 
 CONSENT_MEANINGS = {"yes": "Consents", "no": "Does not consent", "unanswered": "Has not answered"}
 _USUAL = usual_meanings("consent.toml")

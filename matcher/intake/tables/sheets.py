@@ -8,12 +8,12 @@ from functools import partial
 import pandas as pd
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import recognise
-from matcher.intake.footers import split_footers
-from matcher.intake.grids import MAX_CELL_CHARACTERS, MAX_COLUMNS, Row, read_grids
-from matcher.intake.header_rows import find_header_row, is_as_wide
-from matcher.intake.mappings import Mappings
 from matcher.intake.sources import Source
+from matcher.intake.tables.columns import recognise
+from matcher.intake.tables.footers import split_footers
+from matcher.intake.tables.grids import MAX_CELL_CHARACTERS, MAX_COLUMNS, Row, read_grids
+from matcher.intake.tables.header_rows import find_header_row, is_as_wide
+from matcher.intake.tables.mappings import Mappings
 
 LONGEST_HEADER = 100
 _SAY_NOTHING = {"keep", "other", "ignore", "phone"}  # these stand in CVs and in rows of data just as well

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-from matcher.intake.values import Vocabulary, usual_meanings
+from matcher.intake.tables.values import Vocabulary, usual_meanings
 from matcher.outcomes import PENDING
 
 STAGE_MEANINGS = {

@@ -17,7 +17,7 @@ from matcher.intake.filenames import (
     uncounted,
     words_of,
 )
-from matcher.intake.known import Person
+from matcher.intake.linking.known import Person
 from matcher.intake.redaction import find_emails, name_key
 
 Parts = tuple[str, ...]

@@ -1,12 +1,12 @@
 """Tell Excel's Unicode text, or a CSV called .txt, from a CV."""
 
 from matcher.errors import MatcherError
-from matcher.intake.columns import JOB_ROLES
 from matcher.intake.decoding import decode
-from matcher.intake.grids import HEADER_SEARCH_ROWS, SEPARATORS
-from matcher.intake.mappings import Mappings
-from matcher.intake.sheets import known_roles
 from matcher.intake.sources import Source
+from matcher.intake.tables.columns import JOB_ROLES
+from matcher.intake.tables.grids import HEADER_SEARCH_ROWS, SEPARATORS
+from matcher.intake.tables.mappings import Mappings
+from matcher.intake.tables.sheets import known_roles
 
 TOP_BYTES = 5000
 _NO_CV_HAS = JOB_ROLES - {"job_title"} | {"candidate_id", "candidate_resume", "resume_file", "label", "stage"}

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Set
 from dataclasses import replace
 
-from matcher.intake.batch import Batch
-from matcher.intake.claims import Claim, claim_all
-from matcher.intake.companions import find_companions
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
-from matcher.intake.known import Known, Person
-from matcher.intake.loose import HeldFiles
+from matcher.intake.linking.batch import Batch
+from matcher.intake.linking.claims import Claim, claim_all
+from matcher.intake.linking.companions import find_companions
+from matcher.intake.linking.known import Known, Person
+from matcher.intake.linking.loose import HeldFiles
 from matcher.intake.redaction import name_key
 from matcher.intake.sources import Problem
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from matcher.intake.conflicts import Conflicts
 from matcher.intake.delivery import File
+from matcher.intake.linking.conflicts import Conflicts
 from matcher.intake.records import Fields
 from matcher.intake.resumes import Resume
 from matcher.intake.sources import Problem

@@ -1,0 +1,1 @@
+"""Rows and documents to jobs, candidates and applications: who is who, and whose each file is."""
