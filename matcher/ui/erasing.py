@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from matcher.store.erasure import MAX_NAMED
+from matcher.store.naming import MAX_NAMED
 from matcher.ui.dialogs import confirmed, dialog
 from matcher.ui.shell import announce, open_workspace
 from matcher.ui.text import inert, named
