@@ -16,14 +16,15 @@ from matcher.intake.sources import Problem, Source
 from matcher.intake.tables.mappings import Mappings
 from matcher.intake.tables.stages import Stages
 from matcher.progress import Progress, silent
-from matcher.store import undo
 from matcher.store.database import Database
 from matcher.store.desks import save_advert
 from matcher.store.events import now
 from matcher.store.export_columns import column_uses, load_mappings, set_use
-from matcher.store.importing import write_import
-from matcher.store.known import load_known, read_before
-from matcher.store.planning import ImportReport, Plan, resumes_to_read
+from matcher.store.imports import undo
+from matcher.store.imports.known import load_known, read_before
+from matcher.store.imports.planning import Plan, resumes_to_read
+from matcher.store.imports.report import ImportReport
+from matcher.store.imports.writing import write_import
 from matcher.store.settings import read_revision
 
 

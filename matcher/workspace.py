@@ -33,14 +33,14 @@ from matcher.store.attention import Status, dismiss_problems, load_status, needi
 from matcher.store.corpus import Corpus, Job, current_revision, load_corpus
 from matcher.store.database import Database
 from matcher.store.desks import job_overview
+from matcher.store.imports.report import ImportReport
+from matcher.store.imports.undo import Undoing, undo_import
 from matcher.store.location import find_home
 from matcher.store.moving import move_to_local_folder, reason_to_move
-from matcher.store.planning import ImportReport
-from matcher.store.removal import delete_job, describe_job
+from matcher.store.privacy.removal import delete_job, describe_job
+from matcher.store.privacy.wiping import finish_wiping
 from matcher.store.runs import Run, Runs
 from matcher.store.settings import REMOVALS, get_setting, put_setting
-from matcher.store.undo import Undoing, undo_import
-from matcher.store.wiping import finish_wiping
 from matcher.tasks.queue import Tasks
 from matcher.training.requests import Trainings, under_way
 

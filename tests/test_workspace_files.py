@@ -13,8 +13,8 @@ from test_faults import QUICK, backup_of, posix_only, states
 
 from matcher import MatcherError, Workspace
 from matcher.progress import Stopped
-from matcher.store import backups
 from matcher.store.database import Database
+from matcher.store.privacy import backups
 from matcher.store.tasks import enqueue
 from matcher.tasks.queue import Tasks
 

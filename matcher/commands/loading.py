@@ -7,8 +7,8 @@ from matcher.commands.terminal import print_json, print_table, progress, tell
 from matcher.errors import MatcherError
 from matcher.intake.linking.conflicts import ConflictError
 from matcher.intake.tables.questions import NeedsAnswerError
+from matcher.store.imports.report import ImportReport
 from matcher.store.location import APP_SCRIPT
-from matcher.store.planning import ImportReport
 from matcher.workspace import Workspace
 
 

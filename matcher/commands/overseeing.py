@@ -62,11 +62,10 @@ def run_restore(options: Namespace) -> None:
 def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
     erasure = workspace.oversight.preview_erasure(*people)
     confirm(f"Erase {erasure.describe()}?", confirmed)
-    twins = workspace.people.twins(list(erasure.people))
     workspace.oversight.erase(*people)
     print(f"Erased: {len(erasure.people):,}.")
-    if twins := [key for key in twins if key not in erasure.other_records]:
-        tell(f"These records may be of someone erased, and were kept: {', '.join(twins)}.")
+    if erasure.staying:
+        tell(f"These records may be of someone erased, and were kept: {', '.join(erasure.staying)}.")
     if outdated := [run.run_id for run in workspace.runs() if run.outdated]:
         tell(f"These runs learned from someone erased, and need retraining: {', '.join(outdated)}.")
 

@@ -11,8 +11,8 @@ from matcher.intake.linking.known import Known
 from matcher.intake.tables.sheets import RawSheet
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
-from matcher.store.known import load_known
-from matcher.store.removal import delete_candidates, delete_jobs
+from matcher.store.imports.known import load_known
+from matcher.store.privacy.removal import delete_candidates, delete_jobs
 from matcher.store.runs import Runs
 from matcher.store.settings import get_setting, put_setting, read_setting
 

@@ -14,13 +14,13 @@ from matcher.oversight.retention import due_for_erasure
 from matcher.progress import Progress, silent
 from matcher.ranking.choices import choose
 from matcher.ranking.rankers import Rankers
-from matcher.store import backups
 from matcher.store.database import Database
-from matcher.store.dossier import dossier
-from matcher.store.erasure import Erasure, erase, preview_erasure
 from matcher.store.events import load_events
 from matcher.store.export_columns import demographics
 from matcher.store.people import last_activity
+from matcher.store.privacy import backups
+from matcher.store.privacy.dossier import dossier
+from matcher.store.privacy.erasure import Erasure, erase, preview_erasure
 from matcher.store.runs import Runs
 from matcher.store.settings import get_setting, put_setting
 

@@ -17,7 +17,7 @@ from matcher.ranking.rankers import Rankers
 from matcher.store import duplicates, merges
 from matcher.store.desks import closed_jobs
 from matcher.store.export_columns import kept_columns
-from matcher.store.file_owners import give_file
+from matcher.store.imports.file_owners import give_file
 from matcher.store.people import Candidate, load_candidate, load_original
 from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run
@@ -103,11 +103,6 @@ class Directory:
     def duplicates(self) -> pd.DataFrame:
         """List the pairs who share a CV, an email or a phone, and the namesakes whom no ID tells apart."""
         return duplicates.likely_duplicates(self.rankers.database)
-
-    def twins(self, candidate_ids: list[str]) -> list[str]:
-        """Return the likely duplicates of some people."""
-        pairs = self.duplicates()[["candidate_id", "other_id"]]
-        return sorted(set(pairs[pairs.isin(candidate_ids).any(axis=1)].to_numpy().ravel()) - set(candidate_ids))
 
     def lacking_a_cv(self, clues: str, top: int) -> dict[str, str]:
         """Return the names, by ID, of people with no résumé: first those whose name is among some clues."""

@@ -16,8 +16,8 @@ from matcher.store.files import flush_folder, replacing, writing
 from matcher.store.forwarding import MOVE_LOCK, Plan, destination_of, settle
 from matcher.store.layout import ALIASES, DATABASE, RUNS, run_folders
 from matcher.store.location import chosen_home, default_home, local_home
+from matcher.store.privacy.wiping import finish_wiping
 from matcher.store.synced import exposure
-from matcher.store.wiping import finish_wiping
 
 _BUSY = "The workspace is busy with an import, a training or other work; move it when that has ended."
 

@@ -17,9 +17,9 @@ from matcher.siamese.recipes import HEADS, Recipe, make_recipe
 from matcher.store.activity import training
 from matcher.store.corpus import PAIR, Corpus, load_corpus
 from matcher.store.database import Database
+from matcher.store.privacy.wiping import finish_wiping
 from matcher.store.reviews import all_reviews
 from matcher.store.runs import Run, Runs
-from matcher.store.wiping import finish_wiping
 from matcher.training.blending import fit_blend
 from matcher.training.dataset import DECISION_GAINS, training_split
 

@@ -2,23 +2,21 @@
 
 import streamlit as st
 
-from matcher.store.naming import MAX_NAMED
+from matcher.store.naming import named
 from matcher.ui.dialogs import confirmed, dialog
 from matcher.ui.shell import announce, open_workspace
-from matcher.ui.text import inert, named
+from matcher.ui.text import inert
 
 
 @dialog("Erase for good?", "medium")
 def confirm_erasure(people: list[str], *, if_due: bool = False) -> None:
     """Erase some people; with `if_due`, only those who are still past the retention period."""
-    workspace = open_workspace()
-    oversight = workspace.oversight
-    st.text(f"This erases {oversight.preview_erasure(*people).describe()}.")
+    oversight = open_workspace().oversight
+    erasure = oversight.preview_erasure(*people)
+    st.text(f"This erases {erasure.describe()}.")
     st.write("Their résumés, files, notes and all that was worked out from them will go.")
-    if twins := workspace.people.twins(people)[:MAX_NAMED]:
-        names = workspace.corpus.all_candidates["name"]
-        staying = ", ".join(named(names[key], key) for key in twins)
-        st.warning(f"These are likely duplicates of theirs, and will stay: {inert(staying)}")
+    if erasure.staying:
+        st.warning(f"These are likely duplicates of theirs, and will stay: {inert(named(erasure.staying))}")
     if confirmed("Yes, erase"):
         with st.spinner("Erasing"):
             if if_due:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import streamlit as st
 
-from matcher.store.undo import LastImport
+from matcher.store.imports.undo import LastImport
 from matcher.ui.dialogs import confirmed, dialog
 from matcher.ui.shell import open_workspace
 from matcher.ui.text import inert

@@ -4,7 +4,7 @@ import streamlit as st
 
 from matcher.intake.sources import Problem
 from matcher.outcomes import MEANINGS
-from matcher.store.planning import MAX_UPDATES_LISTED, ImportReport
+from matcher.store.imports.report import MAX_UPDATES_LISTED, ImportReport
 from matcher.ui.text import inert
 
 PROBLEMS_SPELLED_OUT = 5

@@ -10,7 +10,7 @@ from matcher.importer import ImportOptions
 from matcher.intake.delivery import Delivery
 from matcher.intake.sources import unpack
 from matcher.progress import Progress
-from matcher.store.planning import ImportReport
+from matcher.store.imports.report import ImportReport
 from matcher.ui.conflicts import ask_about, given_answers
 from matcher.ui.corrections import correct
 from matcher.ui.freshness import forget

@@ -26,7 +26,7 @@ def is_blank(value: str) -> bool:
 
 def usual_meanings(file_name: str) -> dict[str, str]:
     """Read a TOML file that lists the values under each meaning. A meaning's own name counts too."""
-    lists = word_lists(file_name)
+    lists = word_lists(f"tables/{file_name}")
     return {value_key(value): meaning for meaning in lists for value in (meaning, *lists[meaning])}
 
 

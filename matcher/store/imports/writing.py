@@ -11,7 +11,7 @@ from matcher.intake.tables.mappings import Mappings
 from matcher.store.changes import Change, add_to_journal, apply, changes_to, held_row
 from matcher.store.events import append_event, hide_ids, now
 from matcher.store.export_columns import MAPPINGS
-from matcher.store.planning import Plan
+from matcher.store.imports.planning import Plan
 from matcher.store.settings import increment, write_setting
 
 LAST_IMPORT = "last_import"

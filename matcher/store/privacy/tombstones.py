@@ -89,10 +89,10 @@ def add_tombstone(connection: sqlite3.Connection, fingerprints: Iterable[str]) -
     connection.executemany("INSERT INTO erased VALUES (?, ?)", ((each, erasure) for each in fingerprints))
 
 
-def tombstones_with(connection: sqlite3.Connection, fingerprints: Iterable[str]) -> list[sqlite3.Row]:
+def tombstones_with(connection: sqlite3.Connection, fingerprints: Set[str]) -> list[sqlite3.Row]:
     """Return all the rows of the erasures that have any of some fingerprints."""
     query = f"SELECT * FROM erased WHERE erasure IN (SELECT erasure FROM erased WHERE fingerprint IN {LISTED})"
-    return connection.execute(query, [listed(fingerprints)]).fetchall()
+    return connection.execute(query, [listed(fingerprints)]).fetchall() if fingerprints else []
 
 
 def file_fingerprint(file_digest: str) -> str:

@@ -12,15 +12,15 @@ from typing import IO
 
 from matcher.errors import MatcherError
 from matcher.store.activity import between_trainings
-from matcher.store.carrying_over import carry_over
 from matcher.store.database import Database
 from matcher.store.events import log_event
 from matcher.store.files import private, writing
 from matcher.store.layout import ALIASES, RUN_NAME, STAGING
+from matcher.store.privacy.carrying_over import carry_over
+from matcher.store.privacy.wiping import STAGED_RUNS, finish_wiping
 from matcher.store.queries import listed
 from matcher.store.schema import MIGRATIONS
 from matcher.store.settings import get_setting, put_setting
-from matcher.store.wiping import STAGED_RUNS, finish_wiping
 
 _RUN_FILE = re.compile(rf"models/{RUN_NAME}/\w+\.(?:json|jsonl|safetensors)")
 _NO_BACKUP = "That file is damaged, or is not a Matcher backup; nothing was changed."

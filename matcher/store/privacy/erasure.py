@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from matcher.intake.records import readable
 from matcher.store.changes import apply, changes_to, held_row
 from matcher.store.database import Database
+from matcher.store.duplicates import likely_duplicates
 from matcher.store.events import append_event
-from matcher.store.mentions import Mentions
 from matcher.store.merges import Merges
 from matcher.store.naming import named
+from matcher.store.privacy.mentions import Mentions
+from matcher.store.privacy.removal import delete_candidates, delete_jobs, removing
+from matcher.store.privacy.tombstones import add_tombstone, file_fingerprint, load_traits
 from matcher.store.queries import LISTED, listed
-from matcher.store.removal import delete_candidates, delete_jobs, removing
-from matcher.store.tombstones import add_tombstone, file_fingerprint, load_traits
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Erasure:
     """Those merged into them, and their letters and references that became candidates of their own."""
     adverts: dict[str, str]
     """The jobs whose advert is one of their CVs."""
+    staying: dict[str, str]
+    """Their likely duplicates, who are not erased with them."""
 
     def describe(self) -> str:
         """Name them all in one phrase."""
@@ -44,8 +47,13 @@ def preview_erasure(database: Database, candidate_ids: Collection[str]) -> Erasu
         names = dict(connection.execute(query, [listed(records)]))
         query = f"SELECT job_id, title FROM jobs WHERE job_id IN {LISTED}"
         adverts = dict(connection.execute(query, [listed(mentions.adverts())]))
-    called = {key: next(filter(None, (names[each] for each in own)), "") for key, own in people.items()}
-    return Erasure(called, {key: name for key, name in names.items() if key not in people}, adverts)
+    called = {key: max((names[each] for each in own), key=bool) for key, own in people.items()}
+    others = {key: name for key, name in names.items() if key not in people}
+    twins: dict[str, str] = {}
+    for one, name, other, other_name, _ in likely_duplicates(database).to_numpy():
+        if one in people or other in people:
+            twins |= {one: name, other: other_name}
+    return Erasure(called, others, adverts, {key: twins[key] for key in sorted(twins.keys() - names.keys())})
 
 
 def erase(database: Database, candidate_ids: Collection[str]) -> None:

@@ -11,11 +11,11 @@ from matcher.intake.linking.files import INVISIBLE_TEXT, attach
 from matcher.intake.linking.known import Known
 from matcher.intake.redaction import find_phone
 from matcher.intake.resumes import Readings
-from matcher.store.candidate_changes import CandidateUpdate
 from matcher.store.changes import apply
 from matcher.store.database import Database
 from matcher.store.events import append_event
-from matcher.store.known import load_known
+from matcher.store.imports.candidate_changes import CandidateUpdate
+from matcher.store.imports.known import load_known
 from matcher.store.merges import Merges, point
 from matcher.store.queries import LISTED, listed
 from matcher.store.settings import increment

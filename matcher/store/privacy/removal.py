@@ -13,10 +13,10 @@ from matcher.store.database import Database
 from matcher.store.events import append_event, hide_ids
 from matcher.store.merges import Merges
 from matcher.store.naming import named
+from matcher.store.privacy.wiping import UNFINISHED, finish_wiping
 from matcher.store.queries import LISTED, check_job, listed
 from matcher.store.settings import REMOVALS, increment
 from matcher.store.vectors import PADDING_TEXT
-from matcher.store.wiping import UNFINISHED, finish_wiping
 
 
 @contextmanager

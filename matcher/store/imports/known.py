@@ -8,7 +8,7 @@ from matcher.intake.documents import Document
 from matcher.intake.linking.known import Known, Person, Posting
 from matcher.store.database import Database
 from matcher.store.merges import Merges
-from matcher.store.tombstones import Traits, file_fingerprint, load_fingerprints
+from matcher.store.privacy.tombstones import Traits, file_fingerprint, load_fingerprints
 
 
 def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Known:

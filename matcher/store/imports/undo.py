@@ -9,12 +9,12 @@ from matcher.errors import MatcherError
 from matcher.store.changes import Change, apply, read_journal
 from matcher.store.database import Database
 from matcher.store.events import append_event
-from matcher.store.importing import LAST_IMPORT
+from matcher.store.imports.writing import LAST_IMPORT
 from matcher.store.merges import Merges
 from matcher.store.naming import named
-from matcher.store.removal import delete_candidates, delete_jobs, removing
+from matcher.store.privacy.removal import delete_candidates, delete_jobs, removing
+from matcher.store.privacy.tombstones import load_traits
 from matcher.store.settings import get_setting, read_setting, write_setting
-from matcher.store.tombstones import load_traits
 
 _RECORDS = ("jobs", "candidates", "applications")
 

@@ -13,8 +13,8 @@ from matcher.intake.redaction import find_emails, name_key
 from matcher.intake.redaction.spelling import name_words, spellings
 from matcher.intake.similarity import are_versions
 from matcher.store.merges import Merges
+from matcher.store.privacy.tombstones import load_traits
 from matcher.store.queries import LISTED, listed
-from matcher.store.tombstones import load_traits
 
 
 class Mentions:

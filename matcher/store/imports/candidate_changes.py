@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Set
 from datetime import date
 
 from matcher.intake.linking.batch import Applicant
@@ -11,7 +12,7 @@ from matcher.intake.redaction import name_key
 from matcher.intake.resumes import Reading, Readings, Resume
 from matcher.store.changes import Change, Row, changes_to, held_row
 from matcher.store.consents import Answer, consents
-from matcher.store.tombstones import Traits
+from matcher.store.privacy.tombstones import Traits
 
 _RESUME_COLUMNS = "candidate_id, plain_digest, source, sent_on, language"
 
@@ -32,18 +33,24 @@ class CandidateUpdate:
         file_names |= {cell: max(day, file_names.get(cell, "")) for cell, day in applicant.file_names.items()}
         self._record["file_names"] = json.dumps(file_names, ensure_ascii=False, sort_keys=True)
         self._name = self._record["name"]
+        self.erased_as: Set[str] = frozenset()
+        """The fingerprints by which a new record proves to be of someone erased."""
 
     def to_read(self) -> list[tuple[Resume, str]]:
         """Return the résumés that `read` needs, each with the name to take out of it."""
         return [(resume, self._name) for resume in (*self._unseen(), *self._to_redact_again())]
 
-    def read(self, readings: Readings) -> Traits:
-        """Read the new résumés, take from them what the record lacks, and return what the person is known by."""
+    def read(self, readings: Readings, erased: Set[str] = frozenset()) -> None:
+        """Read the new résumés, fill in from them what the record lacks, and look for it among the erased."""
         self._readings = {resume: readings.get(resume, name) for resume, name in self.to_read()}
         last_first = list(self._readings.values())[::-1]
         for reading in sorted(last_first, key=lambda reading: reading.is_attachment):
             if not (reading.is_attachment and self._resumes):
                 self._record |= {name: self._record[name] or found for name, found in reading.contact.items()}
+        if erased and not self.held:
+            self.erased_as = self._traits().matches(erased)
+
+    def _traits(self) -> Traits:
         record, files = self._record, [file for file in self._applicant.files if file.digest]
         return Traits(
             Person(record["source_id"], record["origin"], record["name"], record["email"]),

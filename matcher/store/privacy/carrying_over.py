@@ -4,12 +4,12 @@ import sqlite3
 from collections import defaultdict
 
 from matcher.store.database import Database
-from matcher.store.erasure import erase_records
 from matcher.store.events import append_event, continue_log, hide_ids
 from matcher.store.merges import Merges
-from matcher.store.removal import delete_derived, telling_ids
+from matcher.store.privacy.erasure import erase_records
+from matcher.store.privacy.removal import delete_derived, telling_ids
+from matcher.store.privacy.tombstones import load_traits
 from matcher.store.settings import REMOVALS
-from matcher.store.tombstones import load_traits
 
 
 def carry_over(database: Database, restored: Database) -> int:

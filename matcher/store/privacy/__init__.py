@@ -1,0 +1,1 @@
+"""Deleting for good, and what must honour that: later imports, backups and restores."""
