@@ -1,12 +1,10 @@
 """A recruiter corrects an import's tables, in Chromium."""
 
-# ruff: noqa: F811
-
 import re
 
-from browsing import click, serving, settle
+from browsing import click, see, serving, settle
 from playwright.sync_api import expect
-from test_browser import HOSTILE, page, see  # noqa: F401
+from test_browser import HOSTILE
 from test_tables import delimited
 
 ROW_HEIGHT = 35

@@ -110,6 +110,7 @@ REFERENCE = "Maria Lis\nmaria@example.com\nJörg Grünwald worked for me."
     [
         ({"1/Grünwald.pptx": b"slides"}, {}),
         ({"misc/Gruenwald-talk.mp4": b"film"}, {}),
+        ({"1/Grünwald old.doc": b"unreadable"}, {}),
         ({"1/references.txt": REFERENCE}, {}),
         ({"1/remarks.txt": "We rang Jörg Grünwald twice."}, {}),
         ({"Jörg Grünwald cover letter.txt": "Hello"}, {}),
@@ -137,7 +138,7 @@ def test_what_only_shares_a_name_with_them_stays(workspace, bring):
         {"a.csv": TABLE + "\n4,Jörg Lis,,j,Brewer", "talks/Jörg Lis.mp4": b"film", "1/x.txt": MEI.replace("Mei", "Bo")}
     )
     bring({"1/Smith.doc": b"old"})
-    bring({"Cook.txt": "Cook\nBakes bread. Questions to jg@example.com"}, adverts=True)
+    bring({"Cook.txt": "Cook\nContact: Jörg Grünwald, jg@example.com\nBakes bread"}, adverts=True)
     erasure = workspace.oversight.preview_erasure("1")
     assert (erasure.other_records, erasure.adverts) == ({}, {})
 
@@ -155,3 +156,44 @@ def test_the_question_names_whom_it_will_erase(workspace, bring, capsys, monkeyp
     monkeypatch.setattr("sys.stdin", io.StringIO("no\n"))
     assert main(["erase", "x", "2"]) == 1
     assert "Erase Jörg Grünwald (1), Mei Chen (2), with their other records x?" in capsys.readouterr().err
+
+
+def test_a_stranger_with_their_id_and_their_surnames_is_taken(workspace, bring):
+    bring({"a.csv": "id,name\n1,Ana García López"})
+    workspace.oversight.erase("1")
+    bring({"a.csv": "id,name\n1,Pedro García López"})
+    assert names(workspace) == ["Pedro García López"]
+
+
+def test_their_outcome_does_not_land_on_the_stranger_with_their_id(workspace, bring):
+    bring({"a.csv": TABLE})
+    bring({"a.csv": "id,name,job_id,job_title\n1,Bo Li,k,Cook"}, conflicts="different")
+    workspace.oversight.erase("1")
+    bring({"a.csv": "candidate_id,job_id,stage\n1,k,Rejected\n1,j,Hired"})
+    assert workspace.people.applications("1~2")[["job_id", "outcome"]].to_numpy().tolist() == [["k", "soft_negative"]]
+    assert len(names(workspace)) == 3
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Ewa Nowak-Lis,ewa@example.com,,Cook,,Soups",
+        "Ewa Nowak,,601 234 567,Baker,,Bread",
+        "Ewa Nowak,,,Cook,2026-01-05,Soups and stews",
+    ],
+)
+def test_someone_without_an_id_is_known_by_what_finds_the_living(workspace, bring, row):
+    header = "Name,Email,Phone,Position,Applied on,CV text\n"
+    bring({"a.csv": header + "Ewa Nowak,ewa@example.com,+48 601 234 567,Cook,2026-01-05,Soups"})
+    workspace.oversight.erase(*workspace.corpus.all_candidates.index)
+    bring({"a.csv": header + row})
+    assert names(workspace) == []
+
+
+def test_a_listed_file_of_theirs_is_in_no_journal_and_is_not_listed_again(workspace, bring):
+    files = {"a.csv": TABLE, "talks/Gruenwald talk.pptx": b"slides"}
+    bring(files)
+    workspace.oversight.erase("1")
+    assert traces(workspace.home, WORDS) == []
+    bring(files)
+    assert traces(workspace.home, WORDS) == []

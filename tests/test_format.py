@@ -113,3 +113,9 @@ def test_the_same_file_again_changes_nothing_in_an_upgraded_workspace(tmp_path, 
     workspace = Workspace(unpacked(1, tmp_path))
     report = workspace.import_files(write("zofia.txt", CV), write("zofia-old.txt", CV.replace("Airflow", "Excel")))
     assert (report.updates, workspace.importer.last()) == ([], None)
+
+
+def test_a_version_1_decision_on_a_merged_person_goes_to_the_record_that_applied(tmp_path):
+    workspace = Workspace(unpacked(1, tmp_path, "DELETE FROM applications WHERE candidate_id = 'zofia'"))
+    workspace.people.unmerge("zofia-old")
+    assert list(workspace.desk(JOB).reviews()) == ["zofia-old"]

@@ -166,6 +166,7 @@ def test_a_strangers_cv_and_outcomes_follow_their_own_sheet(workspace, bring):
         (",other@example.com", True),
         ("Anna Kowalska,", True),
         ("Tom Baker,anna@example.com", True),
+        ("Anna Nowak Lis,", False),
     ],
 )
 def test_only_a_real_change_of_person_is_asked_about(workspace, bring, row, is_asked):
@@ -202,6 +203,25 @@ def test_two_jobs_with_one_id_are_asked_about(workspace, bring):
     assert workspace.corpus.jobs["title"].to_dict() == {"1": "Senior Clerk", "1~2": "Chef"}
 
 
+def test_names_that_share_only_some_of_their_words_are_two_peoples(workspace, bring):
+    bring({"a.csv": "id,name\n3,Jan van der Berg"})
+    with pytest.raises(ConflictError):
+        bring({"a.csv": "id,name\n3,Sanne van der Meer"})
+
+
+def test_an_answer_is_not_asked_for_twice(workspace, bring):
+    bring({"a.csv": DATED + NEW})
+    older = {"b.csv": DATED + OLD.replace("Al Poe", "Al Lis")}
+    bring(older, conflicts="same")
+    assert (bring(older).counts["candidates"], names(workspace)) == ({"unchanged": 1}, {"1": "Al Poe"})
+
+
+def test_jobs_with_like_titles_and_unrelated_adverts_are_asked_about(workspace, bring):
+    bring({"a.csv": "job_id,title,description\n7,Manager,Runs a shop of twelve people and plans their shifts"})
+    with pytest.raises(ConflictError):
+        bring({"a.csv": "job_id,title,description\n7,Payroll Manager,Pays four hundred staff on time every month"})
+
+
 # Exports without IDs
 
 NO_IDS = "Name,Email,Phone,Position,Applied on,CV text\n"
@@ -219,6 +239,7 @@ ULA = "Ula Maj,ula@example.com,,Nurse,,Ward nurse with triage"
         (ULA, "Ula Maj,other@example.com,,Nurse,,Drives a forklift", 2),
         ("Ula Maj,,,Nurse,,Ward nurse", "Ula Maj,,,Nurse,,Drives a forklift", 2),
         ("Ula Maj,,,Nurse,,", "Ula Maj,,,Driver,,", 2),
+        ("Ula Maj,a@example.com,,Nurse,2026-01-05,Ward nurse", "Ula Maj,b@example.com,,Nurse,2026-01-05,Midwife", 2),
     ],
 )
 def test_a_changed_row_finds_its_person_and_a_namesake_is_offered(workspace, bring, first, second, people):
@@ -227,6 +248,13 @@ def test_a_changed_row_finds_its_person_and_a_namesake_is_offered(workspace, bri
     assert workspace.people.duplicates()["reason"].tolist() == ["Same name"] * (people - 1)
     bring({"a.csv": f"{NO_IDS}{second}\n{first}"})
     assert workspace.status().candidates == people
+
+
+def test_a_namesake_who_applies_on_the_same_day_is_another_person(workspace, bring):
+    first, second = (f"Ula Maj,{box}@example.com,,Nurse,2026-01-05," for box in "ab")
+    bring({"a.csv": NO_IDS + first})
+    bring({"a.csv": f"{NO_IDS}{second}\n{first}"})
+    assert sorted(workspace.corpus.all_candidates["email"]) == ["a@example.com", "b@example.com"]
 
 
 ADVERTS = "Name,Position,Job description\n"
@@ -309,10 +337,13 @@ def test_each_cv_file_has_the_date_of_its_row(workspace, bring):
         {"1.txt": "Al Poe\nDear Ms Lee,\nI should like to apply for the post that you advertised in the paper."},
         {"1/references.txt": "Maria Lis\nmaria@example.com\nI have known Al for years, and can recommend him."},
         {"1/Poe.pptx": b"slides"},
+        {"1/Poe old.doc": b"unreadable"},
+        {"a.csv": "id,resume\n1,The résumé could not be parsed. Open the original attachment in the tracking system."},
+        {"1.txt": "Al Poe\nSolutions Architect\nIssued in May 2026 and valid until 2029\nValidation number 1234"},
     ],
 )
 def test_nothing_but_a_resume_displaces_one(workspace, bring, later):
-    bring({"a.csv": "id,name\n1,Al Poe", "1.txt": CV + ", tax" * 20})
+    bring({"a.csv": "id,name\n1,Al Poe", "1.txt": CV + ", tax" * 50})
     bring(later)
     person = workspace.people.get("1")
     assert (list(names(workspace)), "Payroll" in person.text) == (["1"], True)
@@ -334,6 +365,20 @@ def test_someone_once_hired_has_at_least_advanced(workspace, bring, first, later
     for stage in first, later, later:
         bring({"a.csv": f"job_id,candidate_id,stage\nj,1,{stage}"})
     assert workspace.corpus.applicants("j").tolist() == ["soft_positive"]
+
+
+@pytest.mark.parametrize(
+    "letter",
+    [
+        {"Mei Chen reference.txt": "Al Poe\nal@example.com\nI recommend her."},
+        {"Mei Chen cover letter.txt": "I was referred by Al Poe (al@example.com)."},
+    ],
+)
+def test_a_letter_does_not_go_to_someone_whom_it_only_names(workspace, bring, letter):
+    bring({"a.csv": "id,name,email\n1,Al Poe,al@example.com", "jobs.csv": "job_id,title\nj,Chef"})
+    bring({"Mei Chen CV.txt": "Pastry"} | letter, job="j")
+    assert workspace.corpus.applicants("j").index.tolist() == ["Mei Chen CV"]
+    assert len(workspace.people.get("Mei Chen CV").files) == 2
 
 
 # Following the attention list's advice
@@ -382,7 +427,30 @@ def test_a_file_is_given_to_its_owner(workspace, bring):
         bring(files)
 
 
+def test_a_file_that_was_given_away_stays_so_through_the_same_import(workspace, bring):
+    files = {"a.csv": "id,name\n17,Al Poe\n18,Mei Chen", "18.txt": "Payroll"}
+    bring(files)
+    workspace.people.give_file("18", "18.txt", "17")
+    bring(files)
+    assert [workspace.people.get(key).text for key in ("17", "18")] == ["Payroll", ""]
+
+
 # Retention and consent
+
+
+def test_deleting_a_job_makes_nobody_due(workspace, bring):
+    bring({"a.csv": f"{DATED}{OLD}\n1,Al Poe,k,Manager,{date.today()},"})
+    workspace.delete_job("k")
+    assert workspace.oversight.due(24).empty
+
+
+@pytest.mark.parametrize(
+    ("header", "consent"),
+    [("Consent Status", "no"), ("Consent to future roles", "no"), ("SMS consent", ""), ("Consent date", "")],
+)
+def test_a_consent_column_is_known_by_its_words(workspace, bring, header, consent):
+    bring({"a.csv": f"id,name,{header}\n1,Al Poe,no"})
+    assert workspace.corpus.all_candidates["consent"].tolist() == [consent]
 
 
 @pytest.mark.parametrize("job", ["j", "k"])

@@ -11,10 +11,9 @@ from types import SimpleNamespace
 import platformdirs
 import psutil
 import pytest
-from browsing import CHECKOUT, click, serving, settle
+from browsing import CHECKOUT, click, see, serving, settle
 from crashes import records
 from playwright.sync_api import expect
-from test_browser import page, see  # noqa: F401
 from test_faults import JOB, disk_full_at, posix_only
 
 from matcher import MatcherError, Workspace
@@ -250,7 +249,7 @@ def test_a_killed_move_leaves_one_whole_workspace(synced, user, event, path, has
 
 
 @linux_only
-def test_the_app_offers_the_move_and_every_tab_follows(synced, user, page, monkeypatch):  # noqa: F811
+def test_the_app_offers_the_move_and_every_tab_follows(synced, user, page, monkeypatch):
     for name in ("matcher", "pages", ".streamlit"):
         shutil.copytree(CHECKOUT / name, synced.home / name)
     shutil.copy(CHECKOUT / "app.py", synced.home)

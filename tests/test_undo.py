@@ -125,3 +125,13 @@ def test_the_rankers_outlast_a_deleted_job_and_an_undone_import(trained, write):
     assert trained.evaluate().verdict
     assert len(trained.project("gru-1")) > 0
     assert not any(run.outdated for run in trained.runs())
+
+
+def test_undoing_parts_two_people_who_were_taken_for_one(workspace, bring):
+    bring(FIRST)
+    bring({"b.csv": HEADER + "k,Chef,1,Mei Chen,,Pastry,New,"}, conflicts="same")
+    workspace.desk("k").decide("1", "shortlist", "Call")
+    assert workspace.undo_import().kept_candidates == ["1~2"]
+    assert workspace.desk("k").reviews() == {"1~2": ("shortlist", "Call")}
+    held = [(person.name, person.text) for person in map(workspace.people.get, ["1", "1~2"])]
+    assert held == [("Anna Nowak", "Payroll"), ("Mei Chen", "Pastry")]

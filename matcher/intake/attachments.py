@@ -9,10 +9,12 @@ from matcher.intake.spelling import word_lists
 
 LONGEST_PLACEHOLDER = 100
 OPENING_LINES = 15
-HEADINGS_OF_A_RESUME = 2
+HEADINGS_OF_A_RESUME = SPANS_OF_A_CAREER = 2
+LONGEST_HEADING = 50
 
 _WORDS = word_lists("attachments.toml")
 _PLACEHOLDER_WORDS = set(_WORDS["placeholder_words"])
+_SPAN_OF_YEARS = re.compile(r"(?:19|20)\d\d ?(?:[-–—]|to|bis|do) ?\w")
 _OPENING = re.compile(any_of(_WORDS["openings"]))
 
 
@@ -31,10 +33,23 @@ def is_attachment(path: str, text: str) -> bool:
     return bool(text) and (is_placeholder(text) or _opens_otherwise(text))
 
 
+def is_reference(path: str) -> bool:
+    """Tell by its name a document that somebody else has written about the applicant."""
+    return not words_of(stem_of(path)).isdisjoint(_WORDS["reference_words"])
+
+
 def _opens_otherwise(text: str) -> bool:
     lines = [line for line in text.splitlines() if line]
     opening = [fold(line) for line in lines[:OPENING_LINES]]
     if opening[0].strip(" :") not in _WORDS["titles"] and not any(map(_OPENING.match, opening)):
         return False
-    headings = {fold(line).strip(" :") for line in lines} & CONTENT["sections"]
-    return len(headings) < HEADINGS_OF_A_RESUME  # one file may hold a letter and then the CV
+    return len(_headings(lines)) < HEADINGS_OF_A_RESUME  # one file may hold a letter and then the CV
+
+
+def shows_career(text: str) -> bool:
+    """Tell whether a text has a résumé's headings or its spans of years, as no remark or certificate does."""
+    return bool(_headings(text.splitlines())) or len(_SPAN_OF_YEARS.findall(text)) >= SPANS_OF_A_CAREER
+
+
+def _headings(lines: list[str]) -> set[str]:
+    return {fold(line).strip(" :") for line in lines if len(line) <= LONGEST_HEADING} & CONTENT["sections"]

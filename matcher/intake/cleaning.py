@@ -29,7 +29,10 @@ _ATTRIBUTE = re.compile(r"\s[\w-]+=[\"']|\s(?:src|href|class|style|face|size|col
 _BREAK_RUN = re.compile(f"(?:\n[{LINE}{PARAGRAPH}]|{LINE}|{PARAGRAPH})[ {LINE}{PARAGRAPH}]*")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,32};)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_COLOUR_CODE = "\x1b\\[[0-9;]{0,30}m"
+_INVISIBLE = re.compile(
+    f"{_COLOUR_CODE}|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]"
+)
 
 
 def plain_text(source: str) -> str:

@@ -10,7 +10,8 @@ from matcher.intake.redaction import name_key
 from matcher.intake.spelling import letters, word_lists
 
 _WORDS = word_lists("attachments.toml")
-RESUME_WORDS, ATTACHMENT_WORDS = set(_WORDS["resume_words"]), set(_WORDS["attachment_words"])
+RESUME_WORDS = set(_WORDS["resume_words"])
+ATTACHMENT_WORDS = {*_WORDS["attachment_words"], *_WORDS["reference_words"]}
 GENERIC_WORDS = {*RESUME_WORDS, *ATTACHMENT_WORDS, "vitae", "document", "dokument", "scan", "file", "copy", "list"}
 GENERIC_WORDS |= {"candidate", "applicant", "kandydat", "id", "my", "final", "new", "en", "eng", "pl"}
 GENERIC_WORDS |= {"job", "advert", "description", "oferta", "ogloszenie"}

@@ -29,7 +29,7 @@ class Identity:
         """Tell two people's names from two forms of one: with a middle name or, under one email, a new surname."""
         shared = self.name & other.name
         same_email = bool(self.email) and self.email == other.email
-        return shared not in (self.name, other.name) and len(shared) < (1 if same_email else 2)
+        return shared not in (self.name, other.name) and not (same_email and shared)
 
     def conflicts_with(self, other: "Identity") -> bool:
         """Tell whether the names differ, or the emails do and no full name vouches for the change."""

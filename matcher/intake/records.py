@@ -49,11 +49,13 @@ def candidate_record(held: Fields, arrived: Fields, is_outdated: bool) -> Fields
     if name := " ".join(plain_text(arrived.get("name", "")).split()):
         contact["name"] = name
     person |= {name: value for name, value in contact.items() if not (is_outdated and person[name])}
+    # An erasure must know them in an older export too.
     former = json.loads(held.get("former_identities", "[]"))
-    was = [held.get("name", ""), held.get("email", "")]
-    if any(was) and was != [person["name"], person["email"]] and was not in former:
-        # An erasure must know them in an older export too.
-        person["former_identities"] = json.dumps([*former, was], ensure_ascii=False)
+    for other in (held, person | contact) if held else ():
+        identity = [other["name"], other["email"]]
+        if any(identity) and identity not in ([person["name"], person["email"]], *former):
+            former.append(identity)
+            person["former_identities"] = json.dumps(former, ensure_ascii=False)
     person["origin"] = min(person["origin"], arrived.get("origin", "file"), key=ORIGINS.index)
     person["kept"] = _columns(held, arrived, "kept", KEPT)
     person["demographics"] = _columns(held, arrived, "demographics", DEMOGRAPHIC)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from matcher.intake.attachments import is_attachment
+from matcher.intake.attachments import is_attachment, shows_career
 from matcher.intake.cleaning import plain_text
 from matcher.intake.records import Fields, digest, readable
 from matcher.intake.redaction import find_emails, find_name, find_phone, redact
@@ -41,6 +41,7 @@ class Reading:
     ranked: Fields
     contact: Fields
     year: str
+    shows_career: bool
     is_attachment: bool
 
 
@@ -80,6 +81,7 @@ def read_resume(resume: Resume, name: str) -> Reading:
         ranked=readable(text if any(map(str.isalnum, text)) else ""),
         contact={"name": name, "email": next(iter(find_emails(plain)), ""), "phone": find_phone(plain)},
         year=latest_year(plain),
+        shows_career=shows_career(plain),
         is_attachment=is_attachment("", plain) if resume.is_cell else resume.is_attachment,
     )
 

@@ -76,6 +76,7 @@ def last_activity(database: Database) -> dict[str, str]:
     query = """WITH activity (candidate_id, day) AS (
             SELECT candidate_id, max(applied_on, received_on) FROM applications
             UNION ALL SELECT candidate_id, sent_on FROM resumes
+            UNION ALL SELECT candidate_id, active_on FROM candidates
         ), last AS (SELECT candidate_id, nullif(max(day), '') AS day FROM activity GROUP BY 1)
         SELECT candidate_id, coalesce(day, added_on) FROM candidates LEFT JOIN last USING (candidate_id)
         UNION ALL SELECT candidate_id, substr(max(decided_at, noted_at), 1, 10) FROM reviews ORDER BY 2"""

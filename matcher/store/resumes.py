@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from matcher.store.queries import LISTED, listed
 
-STUB_CHARACTERS, STUB_RATIO = 80, 10
+REMARK_CHARACTERS, REMARK_RATIO = 200, 10
+FULL_CHARACTERS = 300
 
 
 class Version(NamedTuple):
@@ -19,6 +20,7 @@ class Version(NamedTuple):
     added_on: str
     year: str
     is_attachment: bool
+    shows_career: bool
     length: int
     digest: str
     language: str
@@ -39,12 +41,15 @@ def ranked_versions(
 
 
 def _real(versions: Sequence[Version]) -> list[Version]:
-    """Leave out empty texts, attachments and one-line remarks, unless there is nothing better."""
-    longest = max((version.length for version in versions if not version.is_attachment), default=0)
+    """Leave out empty texts, attachments and remarks, unless there is nothing better."""
+    resumes = [version for version in versions if not version.is_attachment]
+    longest = max((version.length for version in resumes), default=0)
+    full = [version.length for version in resumes if version.shows_career and version.length >= FULL_CHARACTERS]
 
     def standing(version: Version) -> tuple[bool, ...]:
-        is_stub = version.length <= min(STUB_CHARACTERS, longest / STUB_RATIO)
-        return bool(version.language), not version.is_attachment, not is_stub
+        is_remark = version.length <= min(REMARK_CHARACTERS, longest / REMARK_RATIO)
+        is_less_than_a_resume = not version.shows_career and version.length < max(full, default=0)
+        return bool(version.language), not version.is_attachment, not is_remark, not is_less_than_a_resume
 
     best = max(map(standing, versions))
     return [version for version in versions if standing(version) == best]

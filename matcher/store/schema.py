@@ -94,8 +94,9 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         f"""CREATE TABLE resumes (
             resume_id INTEGER PRIMARY KEY, {_CANDIDATE}, plain_digest TEXT NOT NULL, source TEXT NOT NULL,
             sent_on TEXT NOT NULL, added_on TEXT NOT NULL, year TEXT NOT NULL, is_attachment INTEGER NOT NULL,
-            length INTEGER NOT NULL, digest TEXT NOT NULL, language TEXT NOT NULL, files TEXT NOT NULL,
-            hidden TEXT NOT NULL, text TEXT NOT NULL, resume TEXT NOT NULL, UNIQUE (candidate_id, plain_digest)
+            shows_career INTEGER NOT NULL, length INTEGER NOT NULL, digest TEXT NOT NULL, language TEXT NOT NULL,
+            files TEXT NOT NULL, hidden TEXT NOT NULL, text TEXT NOT NULL, resume TEXT NOT NULL,
+            UNIQUE (candidate_id, plain_digest)
         )""",
         "CREATE INDEX resumes_by_digest ON resumes (digest)",
         f"""CREATE TABLE consents (
@@ -111,6 +112,7 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
                 ("candidates", "phone TEXT NOT NULL DEFAULT ''"),
                 ("candidates", "file_names TEXT NOT NULL DEFAULT '{}'"),
                 ("candidates", "former_identities TEXT NOT NULL DEFAULT '[]'"),
+                ("candidates", "active_on TEXT NOT NULL DEFAULT ''"),  # of applications for deleted jobs
                 ("applications", "received_on TEXT NOT NULL DEFAULT ''"),
                 ("files", "sent_on TEXT NOT NULL DEFAULT ''"),
                 ("files", "is_attachment INTEGER NOT NULL DEFAULT 0"),
@@ -118,6 +120,7 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
             ]
         ),
         upgrade_2.move_records,
+        upgrade_2.move_reviews,
         "DROP VIEW texts",
         "DROP INDEX candidates_by_digest",
         *(

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 
-from matcher.intake.attachments import is_attachment
+from matcher.intake.attachments import is_attachment, shows_career
 from matcher.intake.records import digest
 from matcher.intake.redaction import find_phone
 from matcher.intake.resumes import latest_year
@@ -35,7 +35,7 @@ def mend_merges(connection: sqlite3.Connection) -> None:
 
 def move_records(connection: sqlite3.Connection) -> None:
     """Fill the new tables and columns. A résumé and a consent are taken to be as recent as the last application."""
-    for function in digest, latest_year, _phone_in, is_attachment:
+    for function in digest, latest_year, _phone_in, is_attachment, shows_career:
         connection.create_function(function.__name__, -1, function)
     last_applied = "(SELECT coalesce(max(applied_on), '') FROM applications WHERE candidate_id = person.candidate_id)"
     its_files = """FROM files JOIN originals USING (digest) WHERE kind = 'candidates' AND owner = person.candidate_id
@@ -45,8 +45,8 @@ def move_records(connection: sqlite3.Connection) -> None:
             SET is_attachment = is_attachment(path, (SELECT text FROM originals WHERE digest = files.digest))""",
         f"""INSERT INTO resumes SELECT NULL, candidate_id, digest(resume), source, {last_applied}, added_on,
             latest_year(resume), coalesce((SELECT min(is_attachment) {its_files}), is_attachment('', resume)),
-            length(resume), digest, language, (SELECT json_group_array(digest) {its_files}), hidden, text, resume
-            FROM candidates AS person WHERE resume != ''""",
+            shows_career(resume), length(resume), digest, language, (SELECT json_group_array(digest) {its_files}),
+            hidden, text, resume FROM candidates AS person WHERE resume != ''""",
         f"""INSERT INTO consents SELECT candidate_id, consent, {last_applied}, added_on, 0
             FROM candidates AS person WHERE consent != ''""",
         """UPDATE candidates SET source_id = candidate_id, phone = _phone_in(kept, resume),
@@ -60,6 +60,24 @@ def move_records(connection: sqlite3.Connection) -> None:
         ) WHERE applied_on = ''""",
     ):
         connection.execute(statement)
+
+
+def move_reviews(connection: sqlite3.Connection) -> None:
+    """Give a review that was made of a merged person to the record that applied for the job."""
+    connection.execute(
+        """WITH RECURSIVE merged (record, person) AS (
+            SELECT candidate_id, merged_into FROM candidates WHERE merged_into != ''
+            UNION SELECT record, merged_into FROM merged JOIN candidates ON candidate_id = person
+            WHERE merged_into != ''
+        ), since (merged_id, at) AS (
+            SELECT candidate_id, max(at) FROM events JOIN numbers ON number = json_extract(people, '$[1]')
+            WHERE kind = 'merge' GROUP BY 1
+        )
+        UPDATE OR IGNORE reviews SET candidate_id = record
+        FROM merged JOIN applications ON applications.candidate_id = record LEFT JOIN since ON merged_id = record
+        WHERE reviews.candidate_id = person AND reviews.job_id = applications.job_id AND decided_at >= coalesce(at, '')
+            AND (reviews.job_id, person) NOT IN (SELECT job_id, candidate_id FROM applications)"""
+    )
 
 
 def forget_empty_files(connection: sqlite3.Connection) -> None:

@@ -26,6 +26,8 @@ class Applicant:
     """Each with the day on which it was sent, if that is known."""
     consents: set[tuple[str, str]] = field(default_factory=set)
     """Each answer, which is empty for an empty cell, with the row's date."""
+    applications: set[tuple[str, str]] = field(default_factory=set)
+    """Each job that their rows name, with the row's date."""
 
     def update(self, fields: Fields, date: str) -> None:
         """Take in a row. The latest one counts, but an ID that some row has stated stays a stated one."""

@@ -22,6 +22,7 @@ class CandidateIds:
     def __init__(self, known: Known, conflicts: Conflicts) -> None:
         self._known, self._conflicts = known, conflicts
         self._taken = set(known.candidates)
+        self._of_erased: set[str] = set()
         self._rows: dict[str, list[Row]] = defaultdict(list)
         self._by_source_id: dict[str, list[str]] = defaultdict(list)
         self._by_email: dict[str, dict[str, Name]] = defaultdict(dict)
@@ -37,18 +38,14 @@ class CandidateIds:
 
     def assign(self, rows: Sequence[Row]) -> None:
         """Give each row that names somebody the ID of their record, with its `origin` and `source_id`."""
-        unmatched = []
         for row in rows:
             if given := row.candidate_id:
                 self._settle(row, self._with_id(row), "id", given)
-            elif row.names_somebody():
-                if key := self._held(row):
-                    self._settle(row, key, "row", key)
-                else:
-                    unmatched.append(row)
-        for row in unmatched:  # last, so that the order of the rows decides nothing
-            key = self._by_content(row) or self._named_before(row) or unused_id(_derived(row), self._taken)
-            self._settle(row, key, "row", _derived(row))
+        # The surest sign goes first for all rows, so that their order decides nothing.
+        for find in self._by_content, self._confirmed_namesake, self._in_this_import:
+            for row in rows:
+                if not row.candidate_id and row.names_somebody() and (key := find(row)):
+                    self._settle(row, key, "row", _derived(row))
 
     def _settle(self, row: Row, key: str, origin: str, source_id: str) -> None:
         if key not in self._taken:
@@ -67,11 +64,16 @@ class CandidateIds:
         holders = self._by_source_id[row.candidate_id]
         if not holders:
             return row.candidate_id
+        if self._is_of_someone_erased(row, holders):
+            key = unused_id(row.candidate_id, self._taken)
+            self._of_erased.add(key)
+            return key
+        holders = [key for key in holders if key not in self._of_erased]
         if len(holders) == 1 and self._needs_no_check(row, holders[0]):
             return holders[0]
         name, email = row.name_and_email()
         identity = Identity.of(name, email)
-        fitting = [key for key in holders if not identity.conflicts_with(Identity.of(*self._name_and_email(key)))]
+        fitting = [key for key in holders if self._fits(identity, key)]
         if fitting:
             return self._one_of(fitting, row)
         if not self._known.is_erased(Person(row.candidate_id, "id", name, email)):
@@ -80,6 +82,17 @@ class CandidateIds:
             if self._conflicts.is_same(Conflict("candidate", held, *said, row.where)):
                 return held
         return unused_id(row.candidate_id, self._taken)
+
+    def _is_of_someone_erased(self, row: Row, holders: list[str]) -> bool:
+        """Tell an erased person's bare row from one of the stranger who has their ID now."""
+        if not self._known.is_erased_application(row.candidate_id, row.job_id) or any(row.name_and_email()):
+            return False
+        is_named_here = any(each.name_words for key in holders for each in self._rows[key])
+        return not is_named_here and not any(row.job_id in self._known.applications(key) for key in holders)
+
+    def _fits(self, identity: Identity, key: str) -> bool:
+        former = self._known.candidates.get(key, Person(key)).former
+        return any(not identity.conflicts_with(Identity.of(*each)) for each in (self._name_and_email(key), *former))
 
     def _needs_no_check(self, row: Row, key: str) -> bool:
         """Spare the reading of a résumé for its author's name, where that could tell nothing new."""
@@ -112,9 +125,11 @@ class CandidateIds:
 
     # Rows without one
 
-    def _held(self, row: Row) -> str:
-        if key := self._by_content(row):
-            return key
+    def _in_this_import(self, row: Row) -> str:
+        """Find the person of an earlier row, or else make an ID."""
+        return self._by_content(row) or self._named_before(row) or unused_id(_derived(row), self._taken)
+
+    def _confirmed_namesake(self, row: Row) -> str:
         namesakes = self._held_by_name[row.name_words] if row.name_words else []
         if len(namesakes) > MAX_NAMESAKES:
             namesakes = [key for key in self._by_source_id[_derived(row)] if key in self._known.candidates]
@@ -139,12 +154,19 @@ class CandidateIds:
         """Tell whether more than a name says that a row is about a held person."""
         held, applied = self._known.candidates[key], self._known.applications(key)
         phone = phone_key(row.person.get("phone", ""))
-        if (phone and phone == phone_key(held.phone)) or (row.date and row.date == applied.get(row.job_id)):
+        if phone and phone == phone_key(held.phone):
             return True
+        email, held_email = row.person.get("email", ""), self._name_and_email(key)[1]
+        has_other_email = bool(email and held_email) and email.casefold() != held_email.casefold()
+        has_other_phone = bool(phone and phone_key(held.phone))
+        if any(other.job_id == row.job_id and other.person.get("email", "") != email for other in self._rows[key]):
+            return False  # another row of this export is that application
+        is_same_day = bool(row.date) and row.date == applied.get(row.job_id) and not has_other_phone
         if row.resume and (resumes := self._known.resumes(key)):
-            return any(are_versions(row.resume_text, resume) for resume in resumes)
-        if row.person.get("email") and self._name_and_email(key)[1]:
-            return False
+            is_version = any(are_versions(row.resume_text, resume) for resume in resumes)
+            return is_version or (is_same_day and not has_other_email)
+        if is_same_day or has_other_email or has_other_phone:
+            return is_same_day
         is_only_a_name = held.source_id == _derived(row)
         return row.job_id in applied or (is_only_a_name and not (row.job_id and applied))
 

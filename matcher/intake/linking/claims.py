@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from matcher.intake.attachments import is_reference
 from matcher.intake.delivery import File
 from matcher.intake.identity import Identity
 from matcher.intake.linking.clues import NOBODY, RowIndex
@@ -56,7 +57,7 @@ def _claim(file: File, index: RowIndex, waiting: Set[str], merged: Mapping[str, 
         if not _are_one_person(keys, index):
             possible = keys or possible
         elif file.is_attachment:  # it displaces nothing, and the name in it may be a referee's or a school's
-            if not _is_anothers(file.identity, min(keys), index):
+            if is_reference(file.path) or not _is_anothers(file.identity, min(keys), index):
                 return Claim(keys, stated=clue.stated)
         elif not _contradicts(file.identity, min(keys), index, trusted=clue.stated and keys <= waiting):
             misnamed = file.identity.is_named_otherwise(index.identities[min(keys)])

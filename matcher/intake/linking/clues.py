@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from matcher.intake.attachments import is_reference
 from matcher.intake.delivery import File
 from matcher.intake.filenames import (
     GENERIC_WORDS,
@@ -17,6 +18,7 @@ from matcher.intake.filenames import (
     uncounted,
     words_of,
 )
+from matcher.intake.identity import Identity
 from matcher.intake.linking.known import Person
 from matcher.intake.redaction import find_emails, name_key
 
@@ -60,12 +62,15 @@ class RowIndex:
         path = file.path
         yield self._by_reference(path)
         yield from self._by_id(file)
-        for email in (*find_emails(stem_of(path)), file.identity.email):
+        author = _author(file)
+        for email in (*find_emails(stem_of(path)), author.email):
             yield Clue(self.with_email(email))
-        for name in (telling_words(path), file.identity.name, name_key(PurePosixPath(path).parent.name)):
+        for name in (telling_words(path), author.name, name_key(PurePosixPath(path).parent.name)):
             yield Clue(self.with_name(name))
         folder = PurePosixPath(path).parent
-        if file.is_attachment and self._files_in[folder] <= MAX_FILES_OF_ONE_PERSON:  # or else 2024 may be a year
+        is_small = self._files_in[folder] <= MAX_FILES_OF_ONE_PERSON  # or else 2024 may be a year
+        is_named = any(telling_words(path) & self.identities[key].name for key in self._with_id.get(folder.name, ()))
+        if (file.is_attachment and is_small) or is_named:
             yield Clue(self._with_id.get(folder.name, NOBODY))
 
     def with_email(self, email: str) -> Set[str]:
@@ -97,6 +102,14 @@ class RowIndex:
                 if rest <= self.identities[key].name:
                     found[key] = bool(rest) or not given.isdigit()  # the 2 of "scan_2" may be only a count
         yield Clue(found.keys(), stated=all(found.values()))
+
+
+def _author(file: File) -> Identity:
+    """Trust an attachment's text only where it is plainly the applicant's own: it may name a referee or a friend."""
+    if not file.is_attachment:
+        return file.identity
+    is_own = file.identity.name and telling_words(file.path) <= file.identity.name and not is_reference(file.path)
+    return file.identity if is_own else Identity()
 
 
 def _spellings(parts: Parts) -> list[Parts]:

@@ -107,6 +107,7 @@ def _add(batch: Batch, table: Table, rows: list[Row]) -> None:
 
 def _add_person(applicant: Applicant, row: Row) -> None:
     applicant.update(row.person, row.date)
+    applicant.applications.add((row.job_id, row.date))
     if row.resume:
         applicant.resumes.append(Resume(row.resume, row.date, is_cell=True))
     if row.file_name:

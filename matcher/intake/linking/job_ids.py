@@ -25,6 +25,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 SHOWN_CHARACTERS = 80
+TELLING_CHARACTERS = 40
+"""Two adverts shorter than this say too little to differ."""
 
 
 class JobIds:
@@ -124,10 +126,12 @@ class JobIds:
 def _are_unrelated(job: Posting, held: Posting) -> bool:
     """Tell another job under the same ID from one that has been renamed or rewritten."""
     words, held_words = words_of_name(job.title), words_of_name(held.title)
-    if held.is_edited or words <= held_words or held_words <= words:
+    if held.is_edited or not (words and held_words) or words == held_words:
         return False
-    shares_most_words = 2 * len(words & held_words) > min(len(words), len(held_words))
-    return not shares_most_words and not are_versions(job.description, held.description)
+    if are_versions(job.description, held.description):
+        return False
+    are_both_described = min(len(job.description), len(held.description)) >= TELLING_CHARACTERS
+    return are_both_described or not (words <= held_words or held_words <= words)
 
 
 def _described(job: Posting, beside: Posting) -> str:

@@ -26,6 +26,8 @@ class Person:
     """What their rows call their CVs, each with the row's date."""
     has_resume: bool = False
     """Whether this record has one, or any that it is merged with."""
+    former: list[list[str]] = field(default_factory=list)
+    """The other names and emails that the record has had, in pairs."""
 
     @cached_property
     def identity(self) -> Identity:
@@ -62,4 +64,5 @@ class Known:
     """The jobs that a candidate applied for, each with its date."""
     applicants: Callable[[str], list[str]] = lambda job_id: []
     is_erased: Callable[[Person], bool] = lambda person: False
+    is_erased_application: Callable[[str, str], bool] = lambda source_id, job_id: False
     is_erased_file: Callable[[str], bool] = lambda digest: False

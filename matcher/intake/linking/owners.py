@@ -94,7 +94,7 @@ class Owners:
         if self._stands_alone(holder) or claim.misnamed:
             return {holder}
         if holder in self._rows:
-            return claim.keys & self._arriving or {holder}
+            return claim.keys & self._with_news or {holder}
         return {holder} | (claim.keys & self._with_news & self._lacking)
 
     def _of_erased(self, files: Set[File], claims: dict[File, Claim]) -> dict[File, Set[str]]:

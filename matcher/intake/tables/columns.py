@@ -61,6 +61,7 @@ _BARE_INDEXES = {
     (False, True): _index(_HEADERS["in_a_table_of_people"], _BY_CONTEXT_RANK),
     (True, True): _index(_HEADERS["in_a_table_of_both"], _BY_CONTEXT_RANK),
 }
+_CONSENT_WORDS, _CONSENT_QUALIFIERS = (set(_HEADERS["consent"][name]) for name in ("words", "qualifiers"))
 _DEMOGRAPHIC_WORDS = set(map(letters, _HEADERS["demographic"]["words"]))
 _DEMOGRAPHIC_STEM = re.compile("|".join(map(letters, _HEADERS["demographic"]["stems"])))
 
@@ -129,6 +130,8 @@ def _by_header(header: str) -> Guess:
     if key in _PLAIN_INDEX:
         return _PLAIN_INDEX[key]
     words = set(map(letters, re.split(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", header)))
+    if words & _CONSENT_WORDS and words - {""} <= _CONSENT_WORDS | _CONSENT_QUALIFIERS:
+        return "consent", _BY_CONTEXT_RANK
     is_demographic = words & _DEMOGRAPHIC_WORDS or _DEMOGRAPHIC_STEM.search(key)
     return "demographic" if is_demographic else "other", 0
 

@@ -53,10 +53,11 @@ class CandidateUpdate:
     def _traits(self) -> Traits:
         record, files = self._record, [file for file in self._applicant.files if file.digest]
         return Traits(
-            Person(record["source_id"], record["origin"], record["name"], record["email"]),
+            Person(record["source_id"], record["origin"], record["name"], record["email"], record["phone"]),
             tuple(reading.resume for reading in self._readings.values()),
             cv_files=tuple(file.digest for file in files if file.text and not file.is_attachment),
             other_files=tuple(file.digest for file in files if not file.text or file.is_attachment),
+            applications=tuple(self._applicant.applications),
         )
 
     def has_text(self) -> bool:
@@ -111,6 +112,7 @@ class CandidateUpdate:
             "added_on": self._today,
             "year": reading.year,
             "is_attachment": reading.is_attachment,
+            "shows_career": reading.shows_career,
             "length": len(reading.resume),
             "files": json.dumps(resume.files),
             "hidden": resume.hidden,

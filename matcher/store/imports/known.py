@@ -8,7 +8,7 @@ from matcher.intake.documents import Document
 from matcher.intake.linking.known import Known, Person, Posting
 from matcher.store.database import Database
 from matcher.store.merges import Merges
-from matcher.store.privacy.tombstones import Traits, file_fingerprint, load_fingerprints
+from matcher.store.privacy.tombstones import Traits, application_fingerprint, file_fingerprint, load_fingerprints
 
 
 def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Known:
@@ -40,6 +40,7 @@ def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Know
         ),
         applicants=lambda job_id: column("SELECT candidate_id FROM applications WHERE job_id = ?", job_id),
         is_erased=lambda person: bool(Traits(person).matches(erased)),
+        is_erased_application=lambda *application: application_fingerprint(*application) in erased,
         is_erased_file=is_erased_file,
     )
 
@@ -59,11 +60,13 @@ def _document(connection: sqlite3.Connection, digest: str) -> Document | None:
 def _people(connection: sqlite3.Connection, merged: dict[str, str]) -> dict[str, Person]:
     query = "SELECT candidate_id FROM resumes WHERE language != '' AND NOT is_attachment"
     with_resume = {merged.get(key, key) for (key,) in connection.execute(query)}
-    query = "SELECT candidate_id, source_id, origin, name, email, phone, file_names FROM candidates"
-    return {
-        key: Person(source_id, origin, name, email, phone, json.loads(file_names), merged.get(key, key) in with_resume)
-        for key, source_id, origin, name, email, phone, file_names in connection.execute(query)
-    }
+    query = "SELECT candidate_id, file_names, former_identities, source_id, origin, name, email, phone FROM candidates"
+    people = {}
+    for key, file_names, former, *details in connection.execute(query):
+        people[key] = person = Person(*details)
+        person.file_names, person.former = json.loads(file_names), json.loads(former)
+        person.has_resume = merged.get(key, key) in with_resume
+    return people
 
 
 def _files(connection: sqlite3.Connection, kind: str) -> dict[str, list[tuple[str, str]]]:

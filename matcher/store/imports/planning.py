@@ -15,7 +15,7 @@ from matcher.store.imports.problem_changes import problem_changes
 from matcher.store.imports.report import ERASED, ImportReport
 from matcher.store.merges import Merges
 from matcher.store.naming import named
-from matcher.store.privacy.tombstones import load_fingerprints, tombstones_with
+from matcher.store.privacy.tombstones import load_fingerprints, path_fingerprint, tombstones_with
 from matcher.store.queries import LISTED, listed
 from matcher.store.settings import read_revision
 
@@ -40,6 +40,7 @@ class Plan:
     ) -> None:
         self._connection, self._batch = connection, batch
         self._revision = read_revision(connection) + 1
+        self._fingerprints = load_fingerprints(connection)
         self.changes: deque[Change] = deque()
         self.shortcuts: list[Change] = []
         """Changes that only spare the next import some reading."""
@@ -61,11 +62,10 @@ class Plan:
 
     def _read_candidates(self, readings: Readings, restore_erased: bool) -> dict[str, CandidateUpdate]:
         """Return the update of everyone who is not left out as erased."""
-        fingerprints = load_fingerprints(self._connection)
         updates = {}
         for key, applicant in self._batch.candidates.items():
             update = CandidateUpdate(self._connection, key, applicant)
-            update.read(readings, fingerprints)
+            update.read(readings, self._fingerprints)
             if restore_erased or not update.erased_as:
                 updates[key] = update
         return updates
@@ -126,7 +126,11 @@ class Plan:
             self._add("applications", f"{person} for job {job_id}", changes_to("applications", held, row), not held)
 
     def _plan_problems(self) -> None:
-        problems = [(problem, key) for problem, key in self._batch.problems if key not in self._erased]
+        problems = [
+            (problem, key)
+            for problem, key in self._batch.problems
+            if key not in self._erased and (key or path_fingerprint(problem.path) not in self._fingerprints)
+        ]
         self.report.problems.extend(problem for problem, _ in problems)
         added = [change.after for change in self.changes if change.table == "resumes" and not change.before]
         with_new_resume = {row["candidate_id"] for row in added if row and not row["is_attachment"]}

@@ -6,9 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from matcher.errors import MatcherError
-from matcher.store.changes import Change, apply, read_journal
+from matcher.intake.identity import Identity
+from matcher.intake.linking.conflicts import unused_id
+from matcher.store.changes import Change, Row, apply, read_journal
 from matcher.store.database import Database
 from matcher.store.events import append_event
+from matcher.store.imports.splitting import split_off
 from matcher.store.imports.writing import LAST_IMPORT
 from matcher.store.merges import Merges
 from matcher.store.naming import named
@@ -74,6 +77,8 @@ def undo_import(database: Database, revision: int | None = None) -> Undoing:
             raise MatcherError("Another import has been made since; nothing was undone.")
         summary = undo.summary()
         append_event(connection, "import undone", removed=summary.removed)
+        for key, new_id in undo.to_split.items():
+            split_off(connection, key, new_id, undo.added_rows(key))
         delete_candidates(connection, list(summary.removed_candidates))
         delete_jobs(connection, list(summary.removed_jobs))
         for change in undo.changes():
@@ -108,6 +113,15 @@ class _Undo:
         self._taken_back = set[str]().union(*(each.fingerprints() for each in traits if each))
         self._names = dict(connection.execute("SELECT candidate_id, name FROM candidates"))
         self._titles = dict(connection.execute("SELECT job_id, title FROM jobs"))
+        replaced = sorted(worked_on.intersection(self._replaced()))
+        self.to_split = {key: unused_id(key, self._names) for key in replaced if self.added_rows(key)}
+        """The records that the import gave to somebody else who has been reviewed since, each with a new ID."""
+
+    def added_rows(self, key: str) -> list[Change]:
+        """Return what the import added to a record, if that includes an application which has been reviewed since."""
+        added = [change for change in self._journal if change.candidate_id == key and not change.before]
+        reviewed = [change for change in added if change.table == "applications" and self._stays(change)]
+        return reviewed and [*reviewed, *(change for change in added if change.table != "applications")]
 
     def added(self, table: str) -> set[str]:
         """Return the IDs of the jobs or the candidates that the import added."""
@@ -126,7 +140,15 @@ class _Undo:
         reverted = {(change.candidate_id, change.job_id) for change in edits} - added - {(None, None)}
         people = {key: self._names[key] for key in sorted(self.added("candidates") - self.people)}
         jobs = {key: self._titles[key] for key in sorted(self.added("jobs") - self.jobs)}
-        return Undoing(removed, len(reverted), sorted(self.people), sorted(self.jobs), people, jobs)
+        kept = sorted([*self.people, *self.to_split.values()])
+        return Undoing(removed, len(reverted), kept, sorted(self.jobs), people, jobs)
+
+    def _replaced(self) -> list[str]:
+        def identity(row: Row) -> Identity:
+            return Identity.of(row.get("name", ""), row.get("email", ""))
+
+        edits = [(each.candidate_id, each.before, each.after) for each in self._journal if each.table == "candidates"]
+        return [key for key, old, new in edits if key and old and new and identity(old).conflicts_with(identity(new))]
 
     def _stays(self, change: Change) -> bool:
         if change.table == "erased" and change.key["fingerprint"] in self._taken_back:

@@ -14,7 +14,7 @@ from matcher.store.merges import Merges
 from matcher.store.naming import named
 from matcher.store.privacy.mentions import Mentions
 from matcher.store.privacy.removal import delete_candidates, delete_jobs, removing
-from matcher.store.privacy.tombstones import add_tombstone, file_fingerprint, load_traits
+from matcher.store.privacy.tombstones import add_tombstone, file_fingerprint, load_traits, path_fingerprint
 from matcher.store.queries import LISTED, listed
 
 
@@ -77,8 +77,11 @@ def erase_records(connection: sqlite3.Connection, people: dict[str, list[str]]) 
         files = connection.execute("SELECT digest FROM files WHERE kind = 'jobs' AND owner = ?", [job_id])
         fingerprints[person] |= {file_fingerprint(row[0]) for row in files}
         _remove_advert(connection, job_id, mentions)
-    connection.execute(f"DELETE FROM problems WHERE rowid IN {LISTED}", [listed(mentions.problems())])
-    connection.execute("DELETE FROM journal WHERE changed = 'problems' AND before != 'null'")  # old paths may name them
+    for path, person in mentions.listed_paths().items():
+        fingerprints[person].add(path_fingerprint(path))
+        connection.execute("DELETE FROM problems WHERE candidate_id = '' AND path = ?", [path])
+    unlisted = "json_extract(key, '$.path') NOT IN (SELECT path FROM problems)"  # any of them may name them
+    connection.execute(f"DELETE FROM journal WHERE changed = 'problems' AND {unlisted}")
     delete_candidates(connection, list(owners))
     return list(fingerprints.values())
 

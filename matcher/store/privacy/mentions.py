@@ -16,6 +16,8 @@ from matcher.store.merges import Merges
 from matcher.store.privacy.tombstones import load_traits
 from matcher.store.queries import LISTED, listed
 
+HEADING_LINES = 4
+
 
 class Mentions:
     """Some people, each with their records, by what may point to them from elsewhere in the workspace."""
@@ -50,10 +52,13 @@ class Mentions:
         is_anothers = any(len(name & words) > len(theirs) for word in theirs for name in self._other_names[word])
         return found if is_anothers else found.union(*(self._by_name_part[word] for word in theirs))
 
-    def problems(self) -> list[int]:
-        """Return the rows of the attention list that are about their files, although tied to nobody."""
-        rows = self._connection.execute("SELECT rowid, path FROM problems WHERE candidate_id = ''")
-        return [rowid for rowid, path in rows if self.named_in(path) or self._folder_owner(path)]
+    def listed_paths(self) -> dict[str, str]:
+        """Return the paths on the attention list that are theirs, although tied to nobody, each with whose."""
+        found = {}
+        for (path,) in self._connection.execute("SELECT path FROM problems WHERE candidate_id = ''").fetchall():
+            if person := self._folder_owner(path) or min(self.named_in(path), default=None):
+                found[path] = person
+        return found
 
     def stray_records(self) -> dict[str, str]:
         """Return the candidates who are only a letter, a reference or an unreadable file of theirs, each with whose."""
@@ -74,9 +79,11 @@ class Mentions:
             WHERE edited != '' OR job_id IN (SELECT owner FROM files WHERE kind = 'jobs')"""
         found = {}
         for job_id, text in self._connection.execute(query).fetchall():
-            authors = {Identity.in_cv(text), Identity.in_cv(text.partition("\n")[2].strip())}
-            for person in self._authors(*authors):
-                if any(author.name for author in authors) or self._has_version_of(person, text):
+            headings = [name_key(line) for line in text.split("\n", HEADING_LINES)[:HEADING_LINES]]
+            authors = Identity.in_cv(text), Identity.in_cv(text.partition("\n")[2].strip())
+            for person in self._authors(*authors):  # a real advert may name them as its contact
+                is_headed = any(own.name and own.name in headings for own in self._identities[person])
+                if is_headed or self._has_version_of(person, text):
                     found[job_id] = person
         query = f"""SELECT advert.owner, cv.owner FROM files AS advert JOIN files AS cv USING (digest)
             WHERE advert.kind = 'jobs' AND cv.kind = 'candidates' AND NOT cv.is_attachment AND cv.owner IN {LISTED}"""
@@ -88,7 +95,7 @@ class Mentions:
         if person := self._folder_owner(path):  # a folder called 2024 may be a year's, so one more sign is needed
             names = [own.name for own in self._identities[person] if own.name]
             is_in_text = any(name <= name_key(text) for name in names)
-            if is_attachment and (is_in_text or in_path.name <= frozenset().union(*names)):
+            if is_attachment and (is_in_text or not in_path or person in self.named_in(path)):
                 return person
             return person if is_in_text and not Identity.in_cv(text) else None
         return min(self._authors(in_path, Identity.in_cv(text)), default=None) if is_attachment else None

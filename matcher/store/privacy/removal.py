@@ -82,6 +82,16 @@ def delete_job(database: Database, job_id: str) -> None:
     with removing(database) as connection:
         check_job(connection, job_id)
         append_event(connection, "job deleted", job_id)
+        # Retention must not take those who have just applied for people who were last seen years ago.
+        connection.execute(
+            """UPDATE candidates SET active_on = max(active_on, day) FROM (
+                SELECT candidate_id AS id, max(day) AS day FROM (
+                    SELECT job_id, candidate_id, max(applied_on, received_on) AS day FROM applications
+                    UNION ALL SELECT job_id, candidate_id, substr(max(decided_at, noted_at), 1, 10) FROM reviews
+                ) WHERE job_id = ? GROUP BY 1
+            ) WHERE candidate_id = id""",
+            [job_id],
+        )
         delete_jobs(connection, [job_id])
 
 
