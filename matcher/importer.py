@@ -150,7 +150,7 @@ class _Draft:
         batch = gather(self._contents, known, options.job, options.answers)
         link(batch, self._contents.files, known, options.job, options.adverts)
         if not (batch.jobs or batch.candidates or batch.erased_files):
-            why = [f"{problem.path}: {problem.reason}" for problem, _ in batch.problems] + batch.notes
+            why = [str(problem) for problem, _ in batch.problems] or batch.notes
             raise MatcherError(f"There is nothing to import. {' '.join(why[:3])}".strip())
         self._batch, self._revision = batch, read_revision(connection)
         self.replaces_sample = replaces_sample(connection, known, batch)

@@ -76,7 +76,7 @@ class Workspace:
         return Desk(self._rankers, self._choose("best"), opened, stored=isinstance(job, str))
 
     def removals(self) -> int:
-        """Return a number that grows whenever records are deleted, so that no copy of them is shown any longer."""
+        """Return a number that grows whenever records are deleted or merged, so that no old copy is shown."""
         return int(get_setting(self.database, REMOVALS, "0"))
 
     def version(self) -> tuple[object, ...]:

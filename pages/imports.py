@@ -24,7 +24,7 @@ uploads = [
 if uploads:
     if report := review_uploads(uploads, str(round_number)):
         workspace.tasks.submit("embed")
-        keep_result(["Imported.", *report.lines()], report.notes)
+        keep_result(["Imported.", report.additions(), *report.lines()], report.notes)
         st.session_state["imports"] = round_number + 1
         st.rerun()
     st.stop()

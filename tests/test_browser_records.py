@@ -211,3 +211,42 @@ def test_notes_and_the_retention_period_survive_haste_and_a_second_tab(page, wor
         see(page, "its jobs (1), candidates (2)")
         click(page, "Replace everything")
         see(page, "Restored. Left out, as they were erased since: 1.")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).last.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def test_a_column_is_confirmed_a_file_is_passed_on_and_other_tabs_follow(page, workspace, write):
+    rows = ["j,Cook,1,Ida Berg,Day", "j,Cook,2,Uma Kay,Night", "j,Cook,3,Leo Park,Night"]
+    table = write("a.csv", "\n".join(["job_id,job_title,candidate_id,name,Shift", *rows]))
+    workspace.import_files(table, write("1.txt", "Soups"), write("2.txt", "Soups"), write("3.txt", "Bread"))
+    workspace.embed()
+    with serving("run", "app.py") as address:
+        page.goto(f"{address}/import")
+        click(page, "Compare and merge")
+        click(page, "They are different people")
+        expect(page.get_by_text("Likely duplicates")).to_have_count(0)
+
+        page.goto(f"{address}/?job=j&person=3")
+        click(page, "Filters")
+        page.get_by_text("Add a column").click()
+        choose(page, "Column", "Shift")
+        click(page, "Offer it as a filter")
+        assert list(workspace.desk("j").filter_values()) == ["Shift"]
+        page.keyboard.press("Escape")
+
+        click(page, "Original", "tab")
+        choose(page, "somebody else's", "3.txt")
+        enter(page.get_by_label("Search for its owner"), "uma")
+        click(page, "Give it to Uma Kay")
+        assert (workspace.people.get("3").files, len(workspace.people.get("2").files)) == ({}, 2)
+
+        page.goto(f"{address}/?job=j&person=2")
+        see(page, re.compile(r"\d\. Uma Kay"))
+        workspace.people.merge("1", "2")
+        see(page, re.compile(r"\d\. Ida Berg"))
+        workspace.set_blind(True)
+        see(page, re.compile(r"\d\. Candidate [0-9A-F]{6}"))

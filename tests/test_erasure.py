@@ -5,7 +5,7 @@ import io
 import pytest
 from crashes import traces
 
-from matcher import Workspace
+from matcher import MatcherError, Workspace
 from matcher.cli import main
 
 JORG = "Jörg Grünwald\njg@example.com\nSkills\nZymurgy"
@@ -197,3 +197,12 @@ def test_a_listed_file_of_theirs_is_in_no_journal_and_is_not_listed_again(worksp
     assert traces(workspace.home, WORDS) == []
     bring(files)
     assert traces(workspace.home, WORDS) == []
+
+
+def test_nobody_is_erased_who_was_merged_in_after_the_question(workspace, bring):
+    bring({"a.csv": TABLE})
+    asked = workspace.oversight.preview_erasure("1")
+    workspace.people.merge("2", "1")
+    with pytest.raises(MatcherError, match="nothing was erased"):
+        workspace.oversight.erase("1", confirmed=asked)
+    assert workspace.corpus.merged == {"1": "2"}

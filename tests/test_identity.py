@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from matcher import MatcherError, Workspace
+from matcher import Mappings, MatcherError, Workspace
 from matcher.cli import main
 from matcher.intake.linking.conflicts import ConflictError
 
@@ -433,6 +433,26 @@ def test_a_file_that_was_given_away_stays_so_through_the_same_import(workspace, 
     workspace.people.give_file("18", "18.txt", "17")
     bring(files)
     assert [workspace.people.get(key).text for key in ("17", "18")] == ["Payroll", ""]
+
+
+def test_an_unreadable_file_keeps_its_reason_wherever_it_is_given(workspace, bring):
+    bring({"a.csv": "id,name\n1,Al Poe\n2,Mei Chen", "1.pdf": b""})
+    for holder, owner in "12", "21":
+        workspace.people.give_file(holder, "1.pdf", owner)
+        listed = workspace.attention().query("path != ''")[["candidate_id", "reason"]]
+        assert listed.to_numpy().tolist() == [[owner, "It is empty."]]
+
+
+def test_a_column_of_file_names_is_pointed_out_and_mapping_it_ties_them(workspace, bring):
+    files = {"a.csv": "Name,Position,Doc\nAl Poe,Clerk,x1.txt", "x1.txt": "Payroll"}
+    assert "the column Doc names some of these files" in bring(files).notes[0]
+    bring(files, mappings=Mappings({"Doc": "resume_file"}))
+    assert (list(names(workspace).values()), workspace.status().needs_attention) == (["Al Poe"], 0)
+
+
+def test_colour_codes_in_a_short_table_are_dropped(workspace, bring):
+    bring({"a.csv": "id,name\n1,\x1b[31mAl Poe\x1b[0m"})
+    assert names(workspace) == {"1": "Al Poe"}
 
 
 # Retention and consent

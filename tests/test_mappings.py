@@ -150,6 +150,7 @@ def test_the_screen_is_shown_the_unknown_values_first(upload):
     delivery = upload({"a.csv": "Job,Name,Etap,Zgoda\nQA,Jan,Hired > Odd,tak\nQA,Ida,Hired,Hm\nQA,Jon,,"})
     assert overview.stages_of(delivery, Mappings()).to_numpy().tolist() == [["Odd", 1, None], ["Hired", 2, "hired"]]
     assert overview.consents_of(delivery, Mappings()).to_numpy().tolist() == [["Hm", 1, None], ["tak", 1, "yes"]]
+    assert overview.stages_of(delivery, Mappings(stages={"Odd": "rejected"}))["stage"].tolist() == ["Odd", "Hired"]
 
 
 def test_a_stored_columns_use_follows_the_lists_and_then_the_newest_mapping():

@@ -119,7 +119,6 @@ def _print_preview(report: ImportReport) -> None:
 
 
 def _print_report(report: ImportReport) -> None:
-    problems = [f"{problem.path}: {problem.reason} {problem.fix}" for problem in report.problems]
-    print(*report.lines(), *problems, sep="\n", flush=True)
+    print(*report.lines(), *report.problems, sep="\n", flush=True)
     for note in report.notes:
         tell(note)

@@ -62,7 +62,7 @@ def run_restore(options: Namespace) -> None:
 def _erase(workspace: Workspace, people: list[str], confirmed: bool) -> None:
     erasure = workspace.oversight.preview_erasure(*people)
     confirm(f"Erase {erasure.describe()}?", confirmed)
-    workspace.oversight.erase(*people)
+    workspace.oversight.erase(*people, confirmed=erasure)
     print(f"Erased: {len(erasure.people):,}.")
     if erasure.staying:
         tell(f"These records may be of someone erased, and were kept: {', '.join(erasure.staying)}.")

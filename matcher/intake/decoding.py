@@ -16,7 +16,8 @@ def open_text(name: str, content: bytes) -> Iterator[TextIO]:
     """Read a text file's bytes as text, a piece at a time."""
     import chardet  # slow to import, and most screens read no file
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS)
+    printable = content.replace(b"\x1b", b" ")  # a few colour codes would make a short table look binary
+    found = chardet.detect(printable, max_bytes=len(content) + 1, prefer_superset=True, include_encodings=ENCODINGS)
     if found["encoding"] is None:
         raise MatcherError(f"{name} is not a text file, although its name says so.")
     try:

@@ -17,7 +17,6 @@ from matcher.intake.tables.row_stages import stage_names
 from matcher.intake.tables.sheets import RawSheet, Sheet
 from matcher.intake.tables.stages import Stages
 from matcher.intake.tables.table import read_table
-from matcher.intake.tables.values import Vocabulary
 
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 10, 200
 
@@ -95,8 +94,9 @@ def _sheets(delivery: Delivery, mappings: Mappings) -> list[Sheet]:
     return sheets
 
 
-def _with_meanings(counts: Counter[str], vocabulary: Vocabulary, heading: str) -> pd.DataFrame:
-    """Put first the values whose meaning is still to be filled in."""
+def _with_meanings(counts: Counter[str], vocabulary: Stages | Consents, heading: str) -> pd.DataFrame:
+    """Put first the values that Matcher does not know. An answer must not move the rows under the pointer."""
+    usual = type(vocabulary)({})
     rows = [(value, count, vocabulary.meaning(value)) for value, count in counts.most_common()]
-    rows.sort(key=lambda row: row[2] is not None)
+    rows.sort(key=lambda row: usual.meaning(row[0]) is not None)
     return pd.DataFrame(rows, columns=[heading, "rows", "meaning"], dtype=object)

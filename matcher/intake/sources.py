@@ -41,6 +41,10 @@ class Problem:
     fix: str
     named: bool = field(default=False, compare=False, repr=False)
 
+    def __str__(self) -> str:
+        named = self.reason if self.reason.startswith(self.path) else f"{self.path}: {self.reason}"
+        return f"{named} {self.fix}"
+
 
 def walk(paths: Iterable[Path]) -> Iterator[Source | Problem]:
     """Yield every file in the given files, folders and archives, reading one at a time."""

@@ -32,19 +32,19 @@ class Oversight:
     database: Database
     _rankers: Callable[[], Rankers]
 
-    def erase(self, *candidate_ids: str) -> None:
-        """Erase people for good, with any records that were merged into them."""
+    def erase(self, *candidate_ids: str, confirmed: Erasure | None = None) -> None:
+        """Erase people for good, with any records that were merged into them; none that was not `confirmed`."""
         if candidate_ids:
-            erase(self.database, candidate_ids)
+            erase(self.database, candidate_ids, confirmed)
 
     def preview_erasure(self, *candidate_ids: str) -> Erasure:
         """Name all that erasing them would remove."""
         return preview_erasure(self.database, candidate_ids)
 
-    def erase_due(self, *candidate_ids: str) -> int:
+    def erase_due(self, confirmed: Erasure) -> int:
         """Erase those of some people who are still due, and return how many that was."""
-        due = set(self.due()["candidate_id"]).intersection(candidate_ids)
-        self.erase(*due)
+        due = set(self.due()["candidate_id"]).intersection(confirmed.people)
+        self.erase(*due, confirmed=confirmed)
         return len(due)
 
     def export_person(self, candidate_id: str) -> bytes:

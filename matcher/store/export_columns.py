@@ -10,7 +10,7 @@ from matcher.intake.tables.mappings import Mappings
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
 from matcher.store.queries import LISTED, listed
-from matcher.store.settings import increment, read_setting, write_setting
+from matcher.store.settings import REMOVALS, increment, read_setting, write_setting
 
 MAPPINGS = "mappings"
 
@@ -27,6 +27,8 @@ def set_use(database: Database, header: str, use: str) -> None:
         mappings = _mappings(connection) | Mappings({header: use})
         write_setting(connection, MAPPINGS, json.dumps(asdict(mappings)))
         increment(connection, "revision")
+        if use != "keep":
+            increment(connection, REMOVALS)
 
 
 def column_uses(database: Database) -> dict[str, str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from matcher.errors import MatcherError
 from matcher.store.database import Database
 from matcher.store.events import append_event
-from matcher.store.settings import increment
+from matcher.store.settings import REMOVALS, increment
 
 
 class Merges:
@@ -77,4 +77,5 @@ def point(connection: sqlite3.Connection, other: str, kept: str) -> None:
     """Merge a record into one that it does not lead to, or with an empty ID into none."""
     connection.execute("UPDATE candidates SET merged_into = ? WHERE candidate_id = ?", [kept, other])
     increment(connection, "revision")
+    increment(connection, REMOVALS)
     append_event(connection, "merge" if kept else "unmerge", people=[kept, other])

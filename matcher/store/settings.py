@@ -5,7 +5,7 @@ import sqlite3
 from matcher.store.database import Database
 
 REMOVALS = "removals"
-"""The counter that grows whenever records are deleted or replaced."""
+"""The counter that grows whenever an open screen may show what is gone: a record, a merge or a filter."""
 
 
 def get_setting(database: Database, name: str, default: str) -> str:

@@ -1,17 +1,15 @@
-"""What needs attention after an import, and giving a file to the person whose it is."""
+"""What needs attention after an import, and what can be done about it."""
 
 import pandas as pd
 import streamlit as st
 
-from matcher.store.people import Candidate
-from matcher.ui.merging import duplicates_of
+from matcher.ui.giving import offer_owners
 from matcher.ui.person import offer_files
-from matcher.ui.pickers import search_people
-from matcher.ui.shell import announce, guarded, open_workspace
+from matcher.ui.shell import guarded, open_workspace
 from matcher.ui.tables import people_table
 from matcher.ui.text import inert, named
 
-LIKELY_OWNERS, ROWS_UNSCROLLED, OPENING_CHARACTERS = 4, 7, 300
+ROWS_UNSCROLLED = 7
 
 
 def attention_list() -> None:
@@ -34,7 +32,8 @@ def attention_list() -> None:
         st.text(f"{reason} {fix}")
         person = workspace.people.get(holder) if holder else None
         if person and path in person.files.values():
-            _offer_owners(person, path)
+            offer_files({digest: own for digest, own in person.files.items() if own == path})
+            offer_owners(person, path)
     st.button(
         "I have seen these",
         on_click=guarded(workspace.dismiss_problems),
@@ -44,27 +43,3 @@ def attention_list() -> None:
 
 def _choose(row: int) -> None:
     st.session_state["attention-row"] = row
-
-
-def _offer_owners(holder: Candidate, path: str) -> None:
-    clues = f"{path} {holder.name} {holder.resume[:OPENING_CHARACTERS]}"
-    owners = {other: name for other, name, _ in duplicates_of(holder.candidate_id)[:LIKELY_OWNERS]}
-    owners |= open_workspace().people.lacking_a_cv(clues, LIKELY_OWNERS)
-    key = f"{hash((holder.candidate_id, path))}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        offer_files({digest: own for digest, own in holder.files.items() if own == path})
-        owners = search_people("Search for its owner", f"owner-{key}") or owners
-    owners.pop(holder.candidate_id, None)
-    with st.container(horizontal=True):
-        for owner, name in owners.items():
-            st.button(
-                f"Give it to {inert(named(name, owner))}",
-                f"give-{key}-{owner}",
-                on_click=guarded(_give),
-                args=[holder.candidate_id, path, owner, name],
-            )
-
-
-def _give(holder: str, path: str, owner: str, name: str) -> None:
-    open_workspace().people.give_file(holder, path, owner)
-    announce(f"{path} now belongs to {named(name, owner)}.")

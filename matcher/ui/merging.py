@@ -6,7 +6,6 @@ import streamlit as st
 from matcher.outcomes import MEANINGS
 from matcher.store.people import Candidate
 from matcher.ui.dialogs import confirmed, dialog
-from matcher.ui.freshness import forget
 from matcher.ui.pickers import search_people
 from matcher.ui.shell import announce, guarded, open_workspace, remember
 from matcher.ui.tables import page_of
@@ -62,12 +61,6 @@ def _offer_pair(one: str, other: str, description: str) -> None:
         st.text(description, width="stretch")
         if st.button("Compare and merge", f"compare-{key}"):
             _compare(one, other)
-        st.button("Different people", f"apart-{key}", on_click=guarded(_keep_apart), args=[one, other])
-
-
-def _keep_apart(one: str, other: str) -> None:
-    open_workspace().people.keep_apart(one, other)
-    forget("duplicates")
 
 
 def _unmerge(other: str) -> None:
@@ -87,7 +80,14 @@ def _compare(one: str, other: str) -> None:
             _show_record(person)
     kept = st.radio("ID to keep", list(records), format_func=inert, horizontal=True)
     st.caption("All résumés, applications and notes are kept, and the newest résumé is ranked.")
-    if confirmed("Merge them"):
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        is_merging = confirmed("Merge them")
+        are_different = st.button("They are different people")
+    if are_different:
+        people.keep_apart(one, other)
+        announce("They will not be offered as duplicates again.")
+        st.rerun()
+    if is_merging:
         (merged,) = records.keys() - {kept}
         people.merge(kept, merged)
         announce(

@@ -13,6 +13,7 @@ from matcher.ranking.shortlists import PART
 from matcher.review.finder import Finder
 from matcher.review.markup import evidence_table, highlighted, summary
 from matcher.store.people import Candidate
+from matcher.ui.giving import offer_owners
 from matcher.ui.merging import duplicates_tab
 from matcher.ui.shell import open_shortlist, open_workspace, remember
 from matcher.ui.text import PARTS, inert, ranker_label
@@ -127,6 +128,10 @@ def _original(job_id: str, person: Candidate) -> None:
         label = f"{'Attachment' if sent.is_attachment else 'Résumé'} of {sent.date}"
         with st.expander(f"{label} :green-badge[Ranked]" if sent.is_ranked else label, is_alone):
             st.text(sent.resume)
+    if person.files:
+        paths, key = list(person.files.values()), f"not-theirs-{person.candidate_id}"
+        if path := st.selectbox("Is a file somebody else's?", paths, None, key=key, placeholder="Choose it"):
+            offer_owners(person, path)
 
 
 def offer_files(files: dict[str, str], dates: Mapping[str, str] | None = None) -> None:

@@ -43,7 +43,7 @@ def _headline(report: ImportReport) -> str:
 def _show_problems(problems: list[Problem]) -> None:
     st.markdown(f"**Files that need attention: {len(problems):,}.** They do not hold up the rest.")
     if len(problems) <= PROBLEMS_SPELLED_OUT:
-        st.text("\n".join(f"{each.path}: {each.reason} {each.fix}" for each in problems))
+        st.text("\n".join(map(str, problems)))
         return
     rows = [{"File": each.path, "Why": each.reason, "What to do": each.fix} for each in problems]
     st.dataframe(rows, hide_index=True, height=220)

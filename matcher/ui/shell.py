@@ -75,7 +75,7 @@ def _show_news() -> None:
     if message := st.session_state.pop("announced", None):
         st.toast(inert(message), icon=":material/check:", duration="long")
     if st.session_state.pop("refused", False):
-        refusal = "Records were removed elsewhere, so that was not done. Check, and do it again."
+        refusal = "Records were removed or merged elsewhere, so that was not done. Check, and do it again."
         st.toast(refusal, icon=":material/warning:", duration="infinite")
 
 
@@ -87,8 +87,9 @@ def _watch_removals() -> None:
 
 
 def redraw_if_stale() -> None:
-    """Leave a fragment for the whole screen, if records have been removed since that was drawn."""
-    if is_stale(open_workspace().removals()):
+    """Leave a fragment for the whole screen, if that shows what another tab has removed or hidden."""
+    workspace = open_workspace()
+    if is_stale(workspace.removals()) or workspace.is_blind() != st.session_state.get("is-blind"):
         st.rerun()
 
 

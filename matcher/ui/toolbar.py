@@ -6,15 +6,20 @@ import pandas as pd
 import streamlit as st
 
 from matcher.criteria.requirements import Requirement
+from matcher.intake.tables.columns import ROLES
 from matcher.review.desk import Desk
 from matcher.review.filters import Filters, split_terms
 from matcher.review.markup import evidence_table
 from matcher.ui.dialogs import dialog
-from matcher.ui.shell import guarded, open_workspace, plain_errors, remember
+from matcher.ui.shell import announce, guarded, open_workspace, plain_errors, remember
 from matcher.ui.worklist import Worklist, is_blind, names
 
 MAX_OPTIONS = 1000
-COLUMN_USES = {"keep": "Offer it as a filter", "demographic": "It is demographic: for audits only"}
+COLUMN_USES = {
+    "keep": "Offer it as a filter",
+    "other": "Only show it with the person",
+    "demographic": "It is demographic: for audits only",
+}
 HANDOVERS = {"html": "Report for the hiring manager", "xlsx": "Whole list for Excel", "csv": "Whole list as CSV"}
 
 
@@ -34,9 +39,11 @@ def pick_filters(desk: Desk) -> Filters:
     values = remember("filter-values", (corpus.revision, desk.job.job_id), lambda _: desk.filter_values())
     values = {} if is_blind() else values  # a column may hold phone numbers or names
     columns: dict[str, tuple[str, ...]] = {}
-    for name in st.multiselect("Columns of your export", list(values), key=f"{key}-columns", persist_state="session"):
-        st.text(name)
-        chosen = st.multiselect(
+    names_chosen = st.multiselect("Columns of your export", list(values), key=f"{key}-columns", persist_state="session")
+    choices = st.container()  # one element, so that those below keep their places
+    for name in names_chosen:
+        choices.text(name)
+        chosen = choices.multiselect(
             "Values",
             values[name][:MAX_OPTIONS],
             key=f"{key}-column-{name}",
@@ -55,13 +62,18 @@ def _confirm_column(revision: int) -> None:
     """Ask what a column is for before it can filter: an unknown one may hold a protected trait."""
     importer = open_workspace().importer
     uses = remember("column-uses", revision, lambda _: importer.column_uses())
-    if not (headers := [header for header, use in uses.items() if use in ("other", "keep")]):
+    if not uses:
         return
-    with st.expander("Add a column, or take one away"):
-        header = st.selectbox("Column", headers, None, key="column-to-confirm")
+    with st.expander("Add a column, or take one away", key="column-uses"):
+        header = st.selectbox("Column", list(uses), None, key="column-to-confirm")
         for use, label in COLUMN_USES.items():
             is_moot = header is None or uses[header] == use
-            st.button(label, on_click=guarded(importer.set_column_use), args=[header, use], disabled=is_moot)
+            st.button(label, on_click=guarded(_set_use), args=[header, use], disabled=is_moot)
+
+
+def _set_use(header: str, use: str) -> None:
+    open_workspace().importer.set_column_use(header, use)
+    announce(f"{header}: {ROLES[use]}.")
 
 
 def apply_filters(work: Worklist, desk: Desk, filters: Filters) -> pd.DataFrame:

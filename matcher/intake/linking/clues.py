@@ -71,7 +71,7 @@ class RowIndex:
         is_small = self._files_in[folder] <= MAX_FILES_OF_ONE_PERSON  # or else 2024 may be a year
         is_named = any(telling_words(path) & self.identities[key].name for key in self._with_id.get(folder.name, ()))
         if (file.is_attachment and is_small) or is_named:
-            yield Clue(self._with_id.get(folder.name, NOBODY))
+            yield Clue(self._with_id.get(folder.name, NOBODY), stated=is_named)
 
     def with_email(self, email: str) -> Set[str]:
         """Return the rows that have an email address."""

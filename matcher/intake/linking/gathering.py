@@ -10,8 +10,9 @@ from matcher.intake.linking.conflicts import Answers, Conflicts
 from matcher.intake.linking.job_ids import JobIds
 from matcher.intake.linking.known import Known
 from matcher.intake.linking.rows import Row, rows_of
+from matcher.intake.linking.table_notes import notes_on
 from matcher.intake.resumes import Resume
-from matcher.intake.tables.columns import JOB_ROLES, KEPT, PERSON_ROLES
+from matcher.intake.tables.columns import JOB_ROLES, PERSON_ROLES
 from matcher.intake.tables.table import Table
 
 
@@ -22,7 +23,7 @@ def gather(contents: Contents, known: Known, job_id: str | None = None, answers:
     jobs, people = JobIds(known, batch.conflicts), CandidateIds(known, batch.conflicts)
     for table in sorted(contents.tables, key=_turn):
         try:
-            batch.notes += _notes_on_outcomes(table, job_id)
+            batch.notes += notes_on(table, contents.files, job_id)
             rows = list(rows_of(table))
             _check_subjects(table, rows, job_id)
             jobs.assign(rows)
@@ -48,21 +49,6 @@ def applying_today() -> dict[str, str]:
 def _turn(table: Table) -> tuple[bool, bool]:
     """Put first the tables that the rows of others refer to: those of only jobs or only people, and those with IDs."""
     return table.has(JOB_ROLES) and table.has(PERSON_ROLES), not table.has({"job_id", "candidate_id"})
-
-
-def _notes_on_outcomes(table: Table, default_job: str | None) -> list[str]:
-    """Refuse labels that belong to no application. A status may be a general one, so it only gets a note."""
-    has_applications = table.has(PERSON_ROLES) and (table.has(JOB_ROLES) or default_job)
-    if table.rows["outcome"].isna().all():
-        kept = ", ".join(name.removeprefix(KEPT) for name in table.rows.columns if name.startswith(KEPT))[:200]
-        note = f"{table.name} gave no outcomes. If one of its other columns holds stages, map it: {kept}."
-        return [note] if has_applications and kept else []
-    if has_applications:
-        return []
-    if table.rows["reached"].isna().all():
-        lacking = "job_id" if table.has(PERSON_ROLES) else "candidate_id"
-        raise MatcherError(f"{table.name} has a label column but no {lacking} column.")
-    return [f"{table.name} names no job, so its stages were not used; choose a job to import it for."]
 
 
 def _check_subjects(table: Table, rows: list[Row], default_job: str | None) -> None:

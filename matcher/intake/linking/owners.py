@@ -14,7 +14,7 @@ from matcher.intake.linking.loose import HeldFiles
 from matcher.intake.redaction import name_key
 from matcher.intake.sources import Problem
 
-UNCLAIMED_FIX = "If it is someone's in the table, merge it into them, or add a column with the CV's file name."
+UNCLAIMED_FIX = "If it is someone's in the table, merge it into them, or import with a column of CV file names."
 MISNAMED = "The name in it is not the one in its row."
 
 

@@ -85,8 +85,8 @@ def _full_name(name: str, first: str, last: str) -> str:
 def _check_layout(sheet: Sheet, roles: list[str]) -> None:
     if not set(roles) & (JOB_ROLES | PERSON_ROLES):
         raise MatcherError(
-            f"{sheet.name} has no column that is known to name a job or a candidate, such as job_id or "
-            "candidate_id; rename its columns, or map them."
+            f"{sheet.name} has no column that is known to name a job or a candidate; "
+            "rename its columns, or map them to their roles."
         )
     if sheet.rows.empty:
         raise MatcherError(f"{sheet.name} has a header but no rows.")

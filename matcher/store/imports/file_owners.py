@@ -7,8 +7,9 @@ from matcher.errors import MatcherError
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
 from matcher.intake.linking.batch import Batch
-from matcher.intake.linking.files import INVISIBLE_TEXT, attach
+from matcher.intake.linking.files import attach
 from matcher.intake.linking.known import Known
+from matcher.intake.linking.owners import MISNAMED, UNCLAIMED_FIX
 from matcher.intake.redaction import find_phone
 from matcher.intake.resumes import Readings
 from matcher.store.changes import apply
@@ -35,8 +36,9 @@ def give_file(database: Database, holder: str, path: str, owner: str) -> None:
             point(connection, record, owner)
         elif holder != owner:
             _move(connection, known, record, digest, owner)
-        settled = f"UPDATE problems SET dismissed = 1 WHERE path = ? AND candidate_id IN {LISTED} AND reason != ?"
-        connection.execute(settled, [path, listed(records), INVISIBLE_TEXT])
+        settled = f"""UPDATE problems SET dismissed = 1
+            WHERE path = ? AND candidate_id IN {LISTED} AND (reason = ? OR fix = ?)"""
+        connection.execute(settled, [path, listed(records), MISNAMED, UNCLAIMED_FIX])
 
 
 def _move(connection: sqlite3.Connection, known: Known, record: str, digest: str, owner: str) -> None:
@@ -46,7 +48,11 @@ def _move(connection: sqlite3.Connection, known: Known, record: str, digest: str
     query = "DELETE FROM resumes WHERE candidate_id = ? AND instr(files, ?) RETURNING files"
     read_with_it = {key for row in connection.execute(query, [record, digest]).fetchall() for key in json.loads(row[0])}
     connection.execute("DELETE FROM files WHERE (kind, owner, digest) = ('candidates', ?, ?)", [record, digest])
-    connection.execute("DELETE FROM problems WHERE candidate_id = ? AND path = ?", [record, moved.path])
+    its_problems = "candidate_id = ? AND path = ?"
+    connection.execute(f"DELETE FROM problems WHERE {its_problems} AND reason = ?", [record, moved.path, MISNAMED])
+    connection.execute(
+        f"UPDATE OR REPLACE problems SET candidate_id = ? WHERE {its_problems}", [owner, record, moved.path]
+    )
     connection.execute("DELETE FROM journal WHERE candidate_id = ? AND instr(key, ?)", [record, digest])
     for column, found in ("email", moved.identity.email), ("phone", find_phone(moved.text)):  # they came from the file
         connection.execute(

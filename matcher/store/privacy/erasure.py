@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from matcher.errors import MatcherError
 from matcher.intake.records import readable
 from matcher.store.changes import apply, changes_to, held_row
 from matcher.store.database import Database
@@ -56,11 +57,14 @@ def preview_erasure(database: Database, candidate_ids: Collection[str]) -> Erasu
     return Erasure(called, others, adverts, {key: twins[key] for key in sorted(twins.keys() - names.keys())})
 
 
-def erase(database: Database, candidate_ids: Collection[str]) -> None:
+def erase(database: Database, candidate_ids: Collection[str], confirmed: Erasure | None = None) -> None:
     """Delete people and their merged records in one transaction, and then every trace of them."""
     with removing(database) as connection:
         people = _records_by_person(connection, candidate_ids)
-        append_event(connection, "erasure", people=[key for own in people.values() for key in own])
+        records = [key for own in people.values() for key in own]
+        if confirmed and not (confirmed.people | confirmed.other_records).keys() >= set(records):
+            raise MatcherError("Another record has been merged with theirs since you were asked; nothing was erased.")
+        append_event(connection, "erasure", people=records)
         for fingerprints in erase_records(connection, people):
             add_tombstone(connection, fingerprints)
 
