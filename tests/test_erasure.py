@@ -138,7 +138,7 @@ def test_what_only_shares_a_name_with_them_stays(workspace, bring):
         {"a.csv": TABLE + "\n4,Jörg Lis,,j,Brewer", "talks/Jörg Lis.mp4": b"film", "1/x.txt": MEI.replace("Mei", "Bo")}
     )
     bring({"1/Smith.doc": b"old"})
-    bring({"Cook.txt": "Cook\nContact: Jörg Grünwald, jg@example.com\nBakes bread"}, adverts=True)
+    bring({"Cook.txt": "Cook\nJörg Grünwald\njg@example.com\nBakes bread"}, adverts=True)
     erasure = workspace.oversight.preview_erasure("1")
     assert (erasure.other_records, erasure.adverts) == ({}, {})
 

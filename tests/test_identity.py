@@ -336,6 +336,7 @@ def test_each_cv_file_has_the_date_of_its_row(workspace, bring):
         {"1.txt": "Certificate of completion\nAl Poe\nFirst aid at work, a course of three days with an examination"},
         {"1.txt": "Al Poe\nDear Ms Lee,\nI should like to apply for the post that you advertised in the paper."},
         {"1/references.txt": "Maria Lis\nmaria@example.com\nI have known Al for years, and can recommend him."},
+        {"1/scan0001.txt": "CERTIFICATE OF TRAINING\nAl Poe\nhas completed the course"},
         {"1/Poe.pptx": b"slides"},
         {"1/Poe old.doc": b"unreadable"},
         {"a.csv": "id,resume\n1,The résumé could not be parsed. Open the original attachment in the tracking system."},
@@ -372,11 +373,12 @@ def test_someone_once_hired_has_at_least_advanced(workspace, bring, first, later
     [
         {"Mei Chen reference.txt": "Al Poe\nal@example.com\nI recommend her."},
         {"Mei Chen cover letter.txt": "I was referred by Al Poe (al@example.com)."},
+        {"cover letter.txt": "Dear Sir,\nI was referred by Al Poe (al@example.com).\nYours,\nMei Chen"},
     ],
 )
 def test_a_letter_does_not_go_to_someone_whom_it_only_names(workspace, bring, letter):
     bring({"a.csv": "id,name,email\n1,Al Poe,al@example.com", "jobs.csv": "job_id,title\nj,Chef"})
-    bring({"Mei Chen CV.txt": "Pastry"} | letter, job="j")
+    bring({f"in/{name}": text for name, text in (letter | {"Mei Chen CV.txt": "Pastry"}).items()}, job="j")
     assert workspace.corpus.applicants("j").index.tolist() == ["Mei Chen CV"]
     assert len(workspace.people.get("Mei Chen CV").files) == 2
 

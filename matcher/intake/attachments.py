@@ -15,6 +15,7 @@ LONGEST_HEADING = 50
 _WORDS = word_lists("attachments.toml")
 _PLACEHOLDER_WORDS = set(_WORDS["placeholder_words"])
 _SPAN_OF_YEARS = re.compile(r"(?:19|20)\d\d ?(?:[-–—]|to|bis|do) ?\w")
+_TITLE = re.compile(any_of(_WORDS["titles"]) + r"(?:\W*$| of | o | uber )")
 _OPENING = re.compile(any_of(_WORDS["openings"]))
 
 
@@ -41,7 +42,7 @@ def is_reference(path: str) -> bool:
 def _opens_otherwise(text: str) -> bool:
     lines = [line for line in text.splitlines() if line]
     opening = [fold(line) for line in lines[:OPENING_LINES]]
-    if opening[0].strip(" :") not in _WORDS["titles"] and not any(map(_OPENING.match, opening)):
+    if not _TITLE.match(opening[0]) and not any(map(_OPENING.match, opening)):
         return False
     return len(_headings(lines)) < HEADINGS_OF_A_RESUME  # one file may hold a letter and then the CV
 

@@ -51,7 +51,7 @@ class File:
     @cached_property
     def identity(self) -> Identity:
         """Who it says that it is from."""
-        return Identity.in_cv(self.text)
+        return Identity.in_letter(self.text) if self.is_attachment else Identity.in_cv(self.text)
 
 
 class Spool:

@@ -22,6 +22,13 @@ class Identity:
         """Read a CV. Emails after the first are referees'."""
         return cls.of(*name_and_email(text))
 
+    @classmethod
+    def in_letter(cls, text: str) -> "Identity":
+        """Read a letter, whose author has a line of their own. Any other name in it may be a friend's."""
+        found = cls.in_cv(text)
+        is_signed = found.name and any(name_key(line) == found.name for line in text.splitlines())
+        return found if is_signed else cls()
+
     def __bool__(self) -> bool:
         return bool(self.name or self.email)
 

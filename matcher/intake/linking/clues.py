@@ -108,7 +108,7 @@ def _author(file: File) -> Identity:
     """Trust an attachment's text only where it is plainly the applicant's own: it may name a referee or a friend."""
     if not file.is_attachment:
         return file.identity
-    is_own = file.identity.name and telling_words(file.path) <= file.identity.name and not is_reference(file.path)
+    is_own = telling_words(file.path) <= file.identity.name and not is_reference(file.path)
     return file.identity if is_own else Identity()
 
 

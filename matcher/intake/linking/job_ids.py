@@ -25,7 +25,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 SHOWN_CHARACTERS = 80
-TELLING_CHARACTERS = 40
+TELLING_CHARACTERS = 20
 """Two adverts shorter than this say too little to differ."""
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from matcher.intake.attachments import shows_career
 from matcher.intake.filenames import GENERIC_WORDS, telling_words, words_of
 from matcher.intake.identity import Identity
 from matcher.intake.linking.known import Person
@@ -79,7 +80,8 @@ class Mentions:
             WHERE edited != '' OR job_id IN (SELECT owner FROM files WHERE kind = 'jobs')"""
         found = {}
         for job_id, text in self._connection.execute(query).fetchall():
-            headings = [name_key(line) for line in text.split("\n", HEADING_LINES)[:HEADING_LINES]]
+            top = text.splitlines()[: HEADING_LINES if shows_career(text) else 1]
+            headings = [name_key(line) for line in top]
             authors = Identity.in_cv(text), Identity.in_cv(text.partition("\n")[2].strip())
             for person in self._authors(*authors):  # a real advert may name them as its contact
                 is_headed = any(own.name and own.name in headings for own in self._identities[person])
@@ -98,7 +100,7 @@ class Mentions:
             if is_attachment and (is_in_text or not in_path or person in self.named_in(path)):
                 return person
             return person if is_in_text and not Identity.in_cv(text) else None
-        return min(self._authors(in_path, Identity.in_cv(text)), default=None) if is_attachment else None
+        return min(self._authors(in_path, Identity.in_letter(text)), default=None) if is_attachment else None
 
     def _authors(self, *authors: Identity) -> set[str]:
         """Return the people whom a document is from: by their email, or by a full name that nobody else has."""
