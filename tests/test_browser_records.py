@@ -233,6 +233,7 @@ def test_a_column_is_confirmed_a_file_is_passed_on_and_other_tabs_follow(page, w
         page.goto(f"{address}/?job=j&person=3")
         click(page, "Filters")
         page.get_by_text("Add a column").click()
+        page.wait_for_timeout(1000)  # a list that opens while the panel unfolds is closed again
         choose(page, "Column", "Shift")
         click(page, "Offer it as a filter")
         assert list(workspace.desk("j").filter_values()) == ["Shift"]

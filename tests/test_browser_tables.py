@@ -2,7 +2,7 @@
 
 import re
 
-from browsing import click, see, serving, settle
+from browsing import checked_page, click, see, serving, settle  # noqa: F401
 from playwright.sync_api import expect
 from test_browser import HOSTILE
 from test_tables import delimited

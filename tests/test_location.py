@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import platformdirs
 import psutil
 import pytest
-from browsing import CHECKOUT, click, see, serving, settle
+from browsing import CHECKOUT, checked_page, click, see, serving, settle  # noqa: F401
 from crashes import records
 from playwright.sync_api import expect
 from test_faults import JOB, disk_full_at, posix_only

@@ -10,9 +10,8 @@ import psutil
 import pytest
 
 ROWS = """
-from itertools import repeat
-from matcher.intake.records import candidate_records
-results = candidate_records(repeat(({}, {"resume": "A cook"})), 10**6)
+from matcher.intake.resumes import Resume, _read_all
+results = _read_all([(Resume("A cook"), "")] * 10**6)
 """
 DOCUMENTS = """
 from itertools import repeat

@@ -129,14 +129,14 @@ def during_a_restore(monkeypatch):
     """Start some work in the middle of a restore, and return its result."""
 
     def run(workspace, backup, work):
-        carry_over, started = backups._carry_over, []
+        carry_over, started = backups.carry_over, []
 
         def slowly(*databases):
             started.append(threads.submit(work))
             wait(started, timeout=1)
             return carry_over(*databases)
 
-        monkeypatch.setattr(backups, "_carry_over", slowly)
+        monkeypatch.setattr(backups, "carry_over", slowly)
         with ThreadPoolExecutor(1) as threads:
             restore(workspace, backup)
         return started[0].result()

@@ -76,13 +76,15 @@ def read_resume(resume: Resume, name: str) -> Reading:
     plain = plain_text(resume.content) if resume.is_cell else resume.content
     name = name or find_name(plain)
     text = redact(plain, name)
+    is_other = is_attachment("", plain) if resume.is_cell else resume.is_attachment
+    details = {"email": next(iter(find_emails(plain)), ""), "phone": find_phone(plain)}
     return Reading(
         plain,
         ranked=readable(text if any(map(str.isalnum, text)) else ""),
-        contact={"name": name, "email": next(iter(find_emails(plain)), ""), "phone": find_phone(plain)},
+        contact={"name": name} | ({} if is_other else details),  # a letter's may be a referee's
         year=latest_year(plain),
         shows_career=shows_career(plain),
-        is_attachment=is_attachment("", plain) if resume.is_cell else resume.is_attachment,
+        is_attachment=is_other,
     )
 
 

@@ -63,8 +63,10 @@ class RowIndex:
         yield self._by_reference(path)
         yield from self._by_id(file)
         author = _author(file)
-        for email in (*find_emails(stem_of(path)), author.email):
+        for email in find_emails(stem_of(path)):
             yield Clue(self.with_email(email))
+        with_email = self.with_email(author.email)
+        yield Clue({key for key in with_email if not author.is_named_otherwise(self.identities[key])})
         for name in (telling_words(path), author.name, name_key(PurePosixPath(path).parent.name)):
             yield Clue(self.with_name(name))
         folder = PurePosixPath(path).parent
