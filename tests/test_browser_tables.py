@@ -51,17 +51,17 @@ def test_corrections_last_for_one_import_whatever_files_are_added(page, workspac
         set_meaning(page, 0, 3, "Consent to other jobs")
         set_meaning(page, 1, 0, "Advanced")
         set_meaning(page, 2, 0, "Consents")
-        see(page, "Found 1 jobs, 2 candidates")
+        see(page, "New: jobs 1, candidates 2")
 
         upload(page, write("staff.csv", delimited([["Name", HOSTILE], ["Kai Lund", HOSTILE]])))
-        see(page, "Found 1 jobs, 3 candidates")
+        see(page, "New: jobs 1, candidates 3")
         choose(page, "Files or sheets to skip", "staff.csv")
-        see(page, "Found 1 jobs, 2 candidates")
+        see(page, "New: jobs 1, candidates 2")
         click(page, re.compile("^Import$"))
         see(page, "Imported.")
         assert sorted(workspace.corpus.applications["outcome"]) == ["positive", "soft_positive"]
         assert sorted(workspace.corpus.all_candidates["consent"]) == ["no", "yes"]
 
         upload(page, write("staff.csv", "Name,Email\nKai Lund,kai@example.com"))
-        see(page, "Found 0 jobs, 1 candidates")
+        see(page, "New: jobs 0, candidates 1")
         expect(page.get_by_text("Left out:")).to_have_count(0)

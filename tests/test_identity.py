@@ -373,9 +373,7 @@ def test_someone_once_hired_has_at_least_advanced(workspace, bring, first, later
     [
         {"Mei Chen reference.txt": "Al Poe\nal@example.com\nI recommend her."},
         {"Mei Chen cover letter.txt": "I was referred by Al Poe (al@example.com)."},
-        {
-            "cover letter.txt": "Dear Sir,\nI was referred by Al Poe (al@example.com).\nYours,\nMei Chen\nmei.chen@example.com"
-        },
+        {"cover letter.txt": "Dear Sir,\nI was referred by Al Poe (al@example.com).\nMei Chen\nmei.chen@example.com"},
     ],
 )
 def test_a_letter_does_not_go_to_someone_whom_it_only_names(workspace, bring, letter):

@@ -116,17 +116,9 @@ def _original(job_id: str, person: Candidate) -> None:
     people = open_workspace().people
     with st.container(horizontal=True):
         offer_files(person.files, person.file_dates)
-        misplaced = person.files and st.selectbox(
-            "A file is somebody else's",
-            list(person.files.values()),
-            None,
-            key=f"not-theirs-{person.candidate_id}",
-            placeholder="A file is somebody else's",
-            label_visibility="collapsed",
-            width=260,
-        )
+        misplaced = _choose_misplaced(person) if person.files else None
     if misplaced:
-        offer_owners(person, str(misplaced))
+        offer_owners(person, misplaced)
     details = {"ID": person.candidate_id, "Email": person.email, "Phone": person.phone}
     details |= people.details(person.candidate_id, job_id)
     st.text("\n".join(f"{name}: {value}" for name, value in details.items() if value))
@@ -139,6 +131,12 @@ def _original(job_id: str, person: Candidate) -> None:
         label = f"{'Attachment' if sent.is_attachment else 'Résumé'} of {sent.date}"
         with st.expander(f"{label} :green-badge[Ranked]" if sent.is_ranked else label, is_alone):
             st.text(sent.resume)
+
+
+def _choose_misplaced(person: Candidate) -> str | None:
+    label, key = "A file is somebody else's", f"not-theirs-{person.candidate_id}"
+    paths = list(person.files.values())
+    return st.selectbox(label, paths, None, key=key, placeholder=label, label_visibility="collapsed", width=260)
 
 
 def offer_files(files: dict[str, str], dates: Mapping[str, str] | None = None) -> None:
