@@ -17,6 +17,7 @@ MAX_NOTE_CHARACTERS = 10_000
 Review = tuple[str, str]
 """A decision and a note. Both are empty for someone who has only been read."""
 NOTE_SEPARATOR = " | "
+_THEIRS = f"job_id = ? AND candidate_id IN {LISTED}"
 
 
 def load_reviews(database: Database, corpus: Corpus, job_id: str) -> dict[str, Review]:
@@ -49,17 +50,12 @@ def save_review(
         check_job(connection, job_id)
         merges = Merges(connection)
         records = merges.records_of([merges.existing(candidate_id)])
-        theirs = f"job_id = ? AND candidate_id IN {LISTED}", [job_id, listed(records)]
-        applied = {
-            row[0] for row in connection.execute(f"SELECT candidate_id FROM applications WHERE {theirs[0]}", theirs[1])
-        }
-        # It goes to the record that applied, and so stays with it if the merge is undone.
-        key = {"job_id": job_id, "candidate_id": min(records, key=lambda record: record not in applied)}
-        rows = connection.execute(f"SELECT * FROM reviews WHERE {theirs[0]}", theirs[1]).fetchall()
+        key = {"job_id": job_id, "candidate_id": _applicant(connection, job_id, records)}
+        rows = connection.execute(f"SELECT * FROM reviews WHERE {_THEIRS}", [job_id, listed(records)]).fetchall()
         before = _combined(rows)[:2]
         connection.execute("INSERT OR IGNORE INTO reviews VALUES (:job_id, :candidate_id, '', '', '', '')", key)
         if decision == "":
-            connection.execute(f"UPDATE reviews SET decision = '' WHERE {theirs[0]}", theirs[1])
+            connection.execute(f"UPDATE reviews SET decision = '' WHERE {_THEIRS}", [job_id, listed(records)])
         if decision is not None:
             _update(connection, key, decision=decision, decided_at=now())
         if decision not in (None, before[0]):
@@ -67,6 +63,13 @@ def save_review(
         if note is not None:
             _write_note(connection, key, rows, _with_unseen(note, seen_note, before[1]))
     return before
+
+
+def _applicant(connection: sqlite3.Connection, job_id: str, records: list[str]) -> str:
+    """Return the first record that applied, or else the first. A review then stays with it if a merge is undone."""
+    query = f"SELECT candidate_id FROM applications WHERE {_THEIRS}"
+    applied = {row[0] for row in connection.execute(query, [job_id, listed(records)])}
+    return next((record for record in records if record in applied), records[0])
 
 
 def _by_person(rows: list[sqlite3.Row], corpus: Corpus) -> list[tuple[str, str, str, str, str]]:
@@ -79,9 +82,8 @@ def _by_person(rows: list[sqlite3.Row], corpus: Corpus) -> list[tuple[str, str, 
 
 def _combined(rows: list[sqlite3.Row]) -> tuple[str, str, str]:
     """Of a merged person's reviews, return the latest decision, all the notes, and the decision's time."""
-    decided_at, decision = max(
-        ((row["decided_at"], row["decision"]) for row in rows if row["decision"]), default=("", "")
-    )
+    decisions = [(row["decided_at"], row["decision"]) for row in rows if row["decision"]]
+    decided_at, decision = max(decisions, default=("", ""))
     notes = [row["note"] for row in sorted(rows, key=lambda row: row["candidate_id"]) if row["note"]]
     return decision, NOTE_SEPARATOR.join(dict.fromkeys(notes)), decided_at
 
