@@ -33,7 +33,7 @@ SCREENS: dict[str, str | re.Pattern[str]] = {
     "candidates": LISTED,
     "import": "In this workspace",
     "train": "Start training",
-    "compare": "held-out jobs",
+    "compare": re.compile("held-out jobs|Nothing has been trained"),
 }
 SCREENS |= {"map": "people nearest", "oversight": "Retention"}
 

@@ -21,7 +21,7 @@ from matcher.store.desks import save_advert
 from matcher.store.events import now
 from matcher.store.export_columns import column_uses, load_mappings, set_use
 from matcher.store.imports import undo
-from matcher.store.imports.known import load_known, read_before
+from matcher.store.imports.held_records import load_held_records, read_before
 from matcher.store.imports.planning import Plan, resumes_to_read
 from matcher.store.imports.report import ImportReport
 from matcher.store.imports.writing import write_import
@@ -146,7 +146,7 @@ class _Draft:
 
     def _gather(self, connection: sqlite3.Connection) -> None:
         options = self._options
-        known = by_id_only(connection, load_known(connection, with_erased=not options.restore_erased))
+        known = by_id_only(connection, load_held_records(connection, with_erased=not options.restore_erased))
         batch = gather(self._contents, known, options.job, options.answers)
         link(batch, self._contents.files, known, options.job, options.adverts)
         if not (batch.jobs or batch.candidates or batch.erased_files):

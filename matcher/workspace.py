@@ -20,7 +20,7 @@ from matcher.intake.linking.conflicts import SAME, Answers
 from matcher.intake.records import advert_record
 from matcher.intake.sources import walk
 from matcher.intake.tables.mappings import Mappings, read_mappings
-from matcher.oversight.office import Oversight
+from matcher.oversight.api import Oversight
 from matcher.progress import Progress, silent
 from matcher.ranking.choices import BUILT_IN, Choice, choose
 from matcher.ranking.rankers import Rankers

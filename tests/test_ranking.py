@@ -10,7 +10,7 @@ from matcher.encoding.embedder import Embedder
 from matcher.encoding.terms import words
 from matcher.ranking.choices import choose
 from matcher.ranking.signals import UNTRAINED_WEIGHTS
-from matcher.ranking.weighing import Example, learn_weights
+from matcher.ranking.weighing import Example, learn_weights, weigh_heads
 
 JOB = "demo-job-40"
 
@@ -106,11 +106,20 @@ def test_learned_weights_are_kept_only_if_they_help(useful):
     assert weights[1] > weights[0] if useful else weights is untrained
 
 
+@pytest.mark.parametrize(("knowledge", "jobs", "weight"), [(1, 10, 0.25), (-1, 10, 0), (1, 4, 0)])
+def test_the_heads_get_a_weight_only_for_what_they_know_of_enough_jobs(knowledge, jobs, weight):
+    random, weights, unseen = np.random.default_rng(0), np.array([1.0]), []
+    for _ in range(jobs):
+        seen, hidden = random.normal(size=(2, 60))
+        example = Example(seen[:, None], (seen + hidden > 1).astype(int), np.ones(60, bool), weights)
+        unseen.append((example, knowledge * hidden))
+    assert weigh_heads(unseen, weights) == weight
+
+
 def test_the_comparison_holds_out_the_latest_jobs_and_shows_the_baselines(trained):
     found = trained.evaluate()
     test_jobs = set(trained.runs()[0].split().query("split == 'test'")["job_id"])
     assert test_jobs == {f"demo-job-{number}" for number in range(32, 37)}
-    assert found.verdict.startswith("Training")
     assert "To reach 80% of past hires" in found.verdict
     rankers = found.to_dict()["rankers"]
     assert list(rankers) == ["random", "keywords", "backbone", "gru-1", "lstm-1", "transformer-1", "untrained", "best"]

@@ -19,7 +19,7 @@ from matcher import Mappings, MatcherError, Workspace
 from matcher.importer import ImportOptions
 from matcher.intake.delivery import Delivery
 from matcher.intake.linking.gathering import gather
-from matcher.intake.linking.known import Known
+from matcher.intake.linking.held_records import HeldRecords
 from matcher.intake.sources import Source, unpack
 from matcher.intake.tables.columns import recognise
 from matcher.intake.tables.questions import NeedsAnswerError
@@ -63,7 +63,7 @@ def old_workbook(rows):
 
 def read(content, name="export.csv", **columns):
     source = Source(name, content if isinstance(content, bytes) else content.encode(), named=True)
-    return gather(Delivery(sheets=read_sheets(source, Mappings(columns))).contents(Mappings(columns)), Known())
+    return gather(Delivery(sheets=read_sheets(source, Mappings(columns))).contents(Mappings(columns)), HeldRecords())
 
 
 def contents_of(table, **mappings):
@@ -113,7 +113,7 @@ def test_the_clean_table_is_read_as_written():
 def test_every_format_gives_the_same_records(tmp_path, write, name):
     importer = Workspace(tmp_path / "home").importer
     delivery = importer.read(unpack([(name, write(name, FORMATS[name]).read_bytes())]))
-    assert records(gather(delivery.contents(Mappings()), Known())) == CLEAN
+    assert records(gather(delivery.contents(Mappings()), HeldRecords())) == CLEAN
 
 
 def test_ods_gives_the_same_records():

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from matcher.cli import main
-from matcher.oversight.office import Oversight
+from matcher.oversight.api import Oversight
 
 CODES = "\x1b]0;title\x07\x1b[2J\x9b31m\x7f\u202e"
 KEY = f"a{CODES}z"

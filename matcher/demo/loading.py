@@ -7,11 +7,11 @@ from matcher.demo.company import sample_company
 from matcher.errors import MatcherError
 from matcher.intake.delivery import Delivery
 from matcher.intake.linking.batch import Batch
-from matcher.intake.linking.known import Known
+from matcher.intake.linking.held_records import HeldRecords
 from matcher.intake.tables.sheets import RawSheet
 from matcher.store.corpus import Corpus
 from matcher.store.database import Database
-from matcher.store.imports.known import load_known
+from matcher.store.imports.held_records import load_held_records
 from matcher.store.privacy.removal import delete_candidates, delete_jobs
 from matcher.store.runs import Runs
 from matcher.store.settings import get_setting, put_setting, read_setting
@@ -34,7 +34,7 @@ def holds_sample(database: Database, corpus: Corpus) -> bool:
     return bool(get_setting(database, "sample", "")) and any(map(_is_sample_job, corpus.all_jobs.index))
 
 
-def by_id_only(connection: sqlite3.Connection, known: Known) -> Known:
+def by_id_only(connection: sqlite3.Connection, known: HeldRecords) -> HeldRecords:
     """Hide the sample's titles and names, so that a real 'Data Analyst' is not taken for the fictional one."""
     jobs, people = _sample_ids(connection, known)
     untitled = {key: replace(known.jobs[key], title="") for key in jobs}
@@ -42,7 +42,7 @@ def by_id_only(connection: sqlite3.Connection, known: Known) -> Known:
     return replace(known, jobs=known.jobs | untitled, candidates=known.candidates | unnamed)
 
 
-def replaces_sample(connection: sqlite3.Connection, known: Known, batch: Batch) -> bool:
+def replaces_sample(connection: sqlite3.Connection, known: HeldRecords, batch: Batch) -> bool:
     """Tell whether real people are arriving beside the sample, and note so in the batch.
 
     The sample stays if the user builds on it, as by importing CVs for one of its jobs.
@@ -66,12 +66,12 @@ def delete_sample_runs(database: Database) -> None:
 
 def delete_sample(connection: sqlite3.Connection) -> None:
     """Delete its jobs and its people."""
-    jobs, people = _sample_ids(connection, load_known(connection))
+    jobs, people = _sample_ids(connection, load_held_records(connection))
     delete_candidates(connection, sorted(people))
     delete_jobs(connection, sorted(jobs))
 
 
-def _sample_ids(connection: sqlite3.Connection, known: Known) -> tuple[set[str], set[str]]:
+def _sample_ids(connection: sqlite3.Connection, known: HeldRecords) -> tuple[set[str], set[str]]:
     if not any(map(_is_sample_job, known.jobs)) or not read_setting(connection, "sample", ""):
         return set(), set()
     sample = sample_company()

@@ -71,7 +71,7 @@ class TermTable:
         return cls(csr_array(entries, (len(rows), len(vocabulary))), pd.Index(vocabulary))
 
     def _moved_to(self, vocabulary: pd.Index) -> csr_array:
-        """Use this table up, for one with another vocabulary's columns. Words that are not among those are dropped."""
+        """Renumber the columns for another vocabulary, in place. Words that are not among those are dropped."""
         counts, columns = self.counts, vocabulary.get_indexer(self.vocabulary)
         counts.data *= (columns >= 0).take(counts.indices)
         counts.indices[:] = columns.clip(0).take(counts.indices)

@@ -16,7 +16,7 @@ from matcher.ranking.choices import Choice
 from matcher.ranking.rankers import Rankers
 from matcher.ranking.shortlists import PART, members
 from matcher.review.columns import columns_for
-from matcher.review.filters import Filters, Sieve, load_aliases
+from matcher.review.filters import Filters, PeopleFilter, load_aliases
 from matcher.review.finder import Finder
 from matcher.review.handover import Handover
 from matcher.review.learning import TARGETS, learn
@@ -70,7 +70,7 @@ class Desk:
     def hidden(self, shortlist: pd.DataFrame, filters: Filters) -> pd.DataFrame:
         """Return, for each row of a shortlist, which of the filters hide it."""
         people = pd.Index(shortlist["candidate_id"].tolist(), dtype=object)
-        return Sieve(self.rankers, people, filters).failures(self.job.job_id, people).set_axis(shortlist.index)
+        return PeopleFilter(self.rankers, people, filters).failures(self.job.job_id, people).set_axis(shortlist.index)
 
     def filter_values(self) -> dict[str, list[str]]:
         """Return the values of each imported column that is known, or has been confirmed, to be fit for filtering."""

@@ -40,7 +40,7 @@ def load_aliases(database: Database) -> Terms:
 
 
 @dataclass(frozen=True)
-class Sieve:
+class PeopleFilter:
     """Some filters over some people, whose résumés are read once, however many jobs they are sifted for."""
 
     rankers: Rankers

@@ -9,7 +9,7 @@ from matcher.ranking.choices import Choice
 from matcher.ranking.rankers import Rankers
 from matcher.ranking.shortlists import COLUMNS, members, shortlist
 from matcher.review.directory import Directory
-from matcher.review.filters import Filters, Sieve
+from matcher.review.filters import Filters, PeopleFilter
 from matcher.store.corpus import Job
 from matcher.store.events import LOGGED_PEOPLE, append_event
 from matcher.store.export_columns import load_mappings, set_use
@@ -34,13 +34,14 @@ def ranked(
     jobs = [job] if isinstance(job, Job) else [corpus.job(key) for key in (corpus.jobs.index if job is None else [job])]
     if job is None and len(jobs) and len(corpus.candidates):
         rankers.get(choice, progress)  # all at once, so that every job is ranked on the same footing
-    tables, hidden, sieve = [], pd.Series(dtype=int), None
+    tables, hidden, people_filter = [], pd.Series(dtype=int), None
     for each in jobs:
         rows = members(corpus, each, pool, stored)
         if filters != Filters():
             people = corpus.candidates.index[rows]
-            sieve = sieve or Sieve(rankers, corpus.candidates.index if job is None else people, filters)
-            failed = sieve.failures(each.job_id, people)
+            everyone = corpus.candidates.index if job is None else people
+            people_filter = people_filter or PeopleFilter(rankers, everyone, filters)
+            failed = people_filter.failures(each.job_id, people)
             hidden, rows = hidden.add(failed.sum(), fill_value=0), rows[~failed.any(axis=1).to_numpy()]
         if len(rows):
             tables.append(shortlist(rankers, choice, each, stored, rows, top, progress))
@@ -52,7 +53,7 @@ def ranked(
                 connection, "ranking", job_id, first, ranker=choice.name, runs=runs, pool=pool, people_ranked=len(table)
             )
     use_of = load_mappings(rankers.database).use_of
-    for header in filters.columns if sieve else []:
+    for header in filters.columns if people_filter else []:
         if use_of(header) == "other":  # naming a column confirms it as a filter
             set_use(rankers.database, header, "keep")
     joined = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)

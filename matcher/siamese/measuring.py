@@ -6,7 +6,7 @@ from torch import Tensor
 from matcher.arrays import Ints
 from matcher.metrics.paper import TOP_KS, mean_reciprocal_rank, pairwise_mrr, top_k
 from matcher.siamese.sampling import Triplets
-from matcher.siamese.sending import send, send_all
+from matcher.siamese.transfer import send, send_all
 
 SCORES_AT_ONCE = 2**24
 

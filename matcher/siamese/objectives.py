@@ -17,8 +17,8 @@ from matcher.siamese.losses import graded_softmax_loss, gradual_triplet_loss
 from matcher.siamese.measuring import paper_figures
 from matcher.siamese.recipes import PaperRecipe, Recipe, TunedRecipe
 from matcher.siamese.sampling import ListSampler, Triplets, TripletSampler
-from matcher.siamese.sending import send_all
 from matcher.siamese.towers import Tower
+from matcher.siamese.transfer import send_all
 
 MEASURED_AT_ONCE = 2048
 Plans = tuple[list[Tensor], list[Tensor]]
@@ -47,7 +47,7 @@ class Draw(NamedTuple):
     weight: int
 
 
-class Exam(NamedTuple):
+class PreparedSplit(NamedTuple):
     """How to encode a split's documents; and its triplets and draws, with their rows counted among those."""
 
     plans: Plans
@@ -66,7 +66,7 @@ class Objective:
         self.resumes = Tower(data.resumes, "resume", device)
         self.outcomes = {split: data.outcomes[data.outcomes["split"] == split] for split in SPLITS}
         self.samplers = {split: TripletSampler(rows, data.outcomes) for split, rows in self.outcomes.items()}
-        self._exams: dict[str, Exam] = {}
+        self._prepared: dict[str, PreparedSplit] = {}
 
     def new_head(self, kind: str) -> Head:
         """Return an untrained head, on the CPU."""
@@ -83,18 +83,18 @@ class Objective:
         """Return a split's loss and its figures for Tables 6 and 7. Its negatives are the same on every call."""
         if not len(self.samplers[split]):
             return {}
-        exam = self._exams[split] = self._exams.get(split) or self._exam(split)
-        jobs, resumes = self._encode(head.eval(), exam.plans)
-        losses = [self._loss(jobs[job], resumes[resume], *targets) for job, resume, *targets in exam.draws]
-        loss = float(np.average(torch.stack(losses).cpu(), weights=exam.weights))
-        return paper_figures(jobs, resumes, exam.triplets) | {"loss": loss}
+        prepared = self._prepared[split] = self._prepared.get(split) or self._prepare(split)
+        jobs, resumes = self._encode(head.eval(), prepared.plans)
+        losses = [self._loss(jobs[job], resumes[resume], *targets) for job, resume, *targets in prepared.draws]
+        loss = float(np.average(torch.stack(losses).cpu(), weights=prepared.weights))
+        return paper_figures(jobs, resumes, prepared.triplets) | {"loss": loss}
 
     def shrink(self, out_of_memory: Exception) -> None:
         """Work on half as much at a time."""
         self.batch_size = halved(self.batch_size, out_of_memory)
         for tower in (self.jobs, self.resumes):
             tower.segments_per_pass = max(1, tower.segments_per_pass // 2)
-        self._exams.clear()
+        self._prepared.clear()
 
     def _draws(self, split: str, random: np.random.Generator, size: int) -> Iterator[Draw]:
         raise NotImplementedError
@@ -110,12 +110,12 @@ class Objective:
         with torch.autocast(torch.device(self.device).type, torch.bfloat16, enabled=mixed):
             return self.jobs.encode(head, plans[0]), self.resumes.encode(head, plans[1])
 
-    def _exam(self, split: str) -> Exam:
+    def _prepare(self, split: str) -> PreparedSplit:
         jobs, resumes = np.unique(self.outcomes[split]["job"]), self.samplers[split].resumes
         anchors, matches, others, labels = self.samplers[split].draw(np.random.default_rng(self.recipe.seed))
         draws = list(self._draws(split, np.random.default_rng(self.recipe.seed), MEASURED_AT_ONCE))
         renumbered = [[jobs.searchsorted(d.jobs), resumes.searchsorted(d.resumes), *d.targets] for d in draws]
-        return Exam(
+        return PreparedSplit(
             self._plans(jobs, resumes),
             Triplets(jobs.searchsorted(anchors), resumes.searchsorted(matches), resumes.searchsorted(others), labels),
             [send_all(arrays, self.device) for arrays in renumbered],

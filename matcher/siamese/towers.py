@@ -9,7 +9,7 @@ from torch import Tensor
 from matcher.arrays import Documents, Floats, Ints
 from matcher.siamese.heads import Head
 from matcher.siamese.recipes import Side
-from matcher.siamese.sending import send_all
+from matcher.siamese.transfer import send_all
 
 SEGMENTS_PER_PASS = {"cpu": 2048, "cuda": 131_072}
 FILLER = -1

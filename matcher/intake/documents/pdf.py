@@ -12,10 +12,10 @@ import pypdfium2
 from matcher.intake.documents.boxes import phrases_of
 from matcher.intake.documents.formats import PDF_PICTURE
 from matcher.intake.documents.glyphs import Piece, pieces_of
-from matcher.intake.documents.ink import Ink
 from matcher.intake.documents.ligatures import PRODUCERS
 from matcher.intake.documents.ocr import LONG_SIDE_PIXELS, MAX_SCANNED_PAGES, recognise
 from matcher.intake.documents.paragraphs import page_text
+from matcher.intake.documents.rendering import RenderedPage
 from matcher.intake.documents.results import Document, locked, too_long
 
 MAX_PAGES = 200
@@ -74,7 +74,7 @@ def _text_layer(parsed: pdf_oxide.PdfDocument, number: int, page: pypdfium2.PdfP
     pieces = pieces_of(parsed, number, check_ligatures=not producer or bool(PRODUCERS.search(producer)))
     if any(UNKNOWN in piece.text for piece in pieces):
         pieces = pieces_of(parsed, number, check_ligatures=True)
-    visible, hidden = Ink(page).sort(pieces)
+    visible, hidden = RenderedPage(page).sort(pieces)
     document = Document(_text(visible), "\n".join(phrase.text for phrase in phrases_of(hidden)))
     if document.text.count(UNKNOWN) > MAX_UNKNOWN_SHARE * len(document.text):  # a font that names no letters
         return _Page(replace(document, text=""), needs_ocr=True)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from matcher.intake.delivery import File
 from matcher.intake.filenames import distinct_names, is_generic, path_parts, stem_of
 from matcher.intake.linking.batch import Advert, Batch
-from matcher.intake.linking.known import Known
+from matcher.intake.linking.held_records import HeldRecords
 from matcher.intake.redaction import find_name
 from matcher.intake.sources import Problem
 from matcher.intake.spelling import letters
@@ -16,7 +16,7 @@ from matcher.intake.spelling import letters
 class AdvertLinks:
     """The jobs of a workspace and of one batch, by everything that an advert may be tied by."""
 
-    def __init__(self, batch: Batch, known: Known) -> None:
+    def __init__(self, batch: Batch, known: HeldRecords) -> None:
         self._batch, self._known = batch, known
         self._jobs = {key: {"title": job.title, "description": job.description} for key, job in known.jobs.items()}
         self._jobs |= {key: self._jobs.get(key, {}) | job for key, job in batch.jobs.items()}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from matcher.errors import MatcherError
 from matcher.intake.identity import Identity, phone_key
 from matcher.intake.linking.conflicts import Conflict, Conflicts, unused_id
-from matcher.intake.linking.known import Known, Person
+from matcher.intake.linking.held_records import HeldRecords, Person
 from matcher.intake.linking.rows import Row, derived_id, words_of_name
 from matcher.intake.resumes import Resume
 from matcher.intake.similarity import are_versions
@@ -19,7 +19,7 @@ MAX_NAMESAKES = 50
 class CandidateIds:
     """The people of a workspace, and those whom an import has named so far."""
 
-    def __init__(self, known: Known, conflicts: Conflicts) -> None:
+    def __init__(self, known: HeldRecords, conflicts: Conflicts) -> None:
         self._known, self._conflicts = known, conflicts
         self._taken = set(known.candidates)
         self._of_erased: set[str] = set()

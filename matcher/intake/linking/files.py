@@ -7,7 +7,7 @@ from matcher.intake.filenames import is_called_cv, named_stems, stem_of
 from matcher.intake.linking.advert_links import AdvertLinks
 from matcher.intake.linking.batch import Batch
 from matcher.intake.linking.gathering import applying_today
-from matcher.intake.linking.known import Known, Person
+from matcher.intake.linking.held_records import HeldRecords, Person
 from matcher.intake.linking.owners import Owners
 from matcher.intake.resumes import Resume, latest_year
 from matcher.intake.similarity import are_versions
@@ -16,7 +16,7 @@ from matcher.intake.sources import Problem
 INVISIBLE_TEXT = "It has invisible text, which was left out of the ranking, with no penalty."
 
 
-def link(batch: Batch, files: list[File], known: Known, job_id: str | None, adverts: bool) -> None:
+def link(batch: Batch, files: list[File], known: HeldRecords, job_id: str | None, adverts: bool) -> None:
     """Add the files to the batch. With `job_id`, the people whom no row places apply for that job."""
     if job_id is not None and job_id not in known.jobs and not batch.jobs.get(job_id):
         raise MatcherError(f"There is no job with the ID '{job_id}'; import or create it first.")
@@ -30,7 +30,7 @@ def link(batch: Batch, files: list[File], known: Known, job_id: str | None, adve
         attach(batch, key, own_files, known)
 
 
-def attach(batch: Batch, key: str, files: list[File], known: Known) -> None:
+def attach(batch: Batch, key: str, files: list[File], known: HeldRecords) -> None:
     """Give a person files, and the résumés that they hold. Of one date, text in a table counts as the newest."""
     applicant, held = batch.candidates[key], known.files.get(key, [])
     applicant.files |= {file: _sent_on(file, batch, key, known) for file in files}
@@ -51,7 +51,7 @@ def attach(batch: Batch, key: str, files: list[File], known: Known) -> None:
             batch.problems.append((Problem(file.path, INVISIBLE_TEXT, "Read that text in the candidate's view."), key))
 
 
-def _sent_on(file: File, batch: Batch, key: str, known: Known) -> str:
+def _sent_on(file: File, batch: Batch, key: str, known: HeldRecords) -> str:
     """Return the date of the row that names a file, or else of the person's latest row in this import."""
     applicant, stem = batch.candidates[key], stem_of(file.path).casefold()
     is_awaited = all(stem_of(path).casefold() != stem for path, _ in known.files.get(key, []))

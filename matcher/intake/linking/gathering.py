@@ -7,8 +7,8 @@ from matcher.intake.delivery import Contents, unusable_table
 from matcher.intake.linking.batch import Applicant, Batch
 from matcher.intake.linking.candidate_ids import CandidateIds
 from matcher.intake.linking.conflicts import Answers, Conflicts
+from matcher.intake.linking.held_records import HeldRecords
 from matcher.intake.linking.job_ids import JobIds
-from matcher.intake.linking.known import Known
 from matcher.intake.linking.rows import Row, rows_of
 from matcher.intake.linking.table_notes import notes_on
 from matcher.intake.resumes import Resume
@@ -16,7 +16,7 @@ from matcher.intake.tables.columns import JOB_ROLES, PERSON_ROLES
 from matcher.intake.tables.table import Table
 
 
-def gather(contents: Contents, known: Known, job_id: str | None = None, answers: Answers | None = None) -> Batch:
+def gather(contents: Contents, known: HeldRecords, job_id: str | None = None, answers: Answers | None = None) -> Batch:
     """Gather the tables, each whole or not at all. People whose row names no job apply for `job_id`, if given."""
     batch = Batch(Conflicts(answers or Answers()), notes=list(contents.notes))
     batch.problems += [(problem, "") for problem in contents.problems]

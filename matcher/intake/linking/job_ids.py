@@ -9,7 +9,7 @@ from functools import cache
 from matcher.errors import MatcherError
 from matcher.intake.cleaning import plain_text
 from matcher.intake.linking.conflicts import Conflict, Conflicts, unused_id
-from matcher.intake.linking.known import Known, Posting
+from matcher.intake.linking.held_records import HeldRecords, Posting
 from matcher.intake.linking.rows import Row, derived_id, words_of_name
 from matcher.intake.similarity import are_versions
 from matcher.intake.spelling import letters
@@ -32,7 +32,7 @@ TELLING_CHARACTERS = 20
 class JobIds:
     """The jobs of a workspace, and those that an import has named so far."""
 
-    def __init__(self, known: Known, conflicts: Conflicts) -> None:
+    def __init__(self, known: HeldRecords, conflicts: Conflicts) -> None:
         self._known, self._conflicts = known, conflicts
         self._jobs: dict[str, Posting] = {}
         self._undated = cache(_undated)

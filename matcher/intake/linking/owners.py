@@ -7,10 +7,10 @@ from dataclasses import replace
 from matcher.intake.delivery import File
 from matcher.intake.documents import Document
 from matcher.intake.linking.batch import Batch
-from matcher.intake.linking.claims import Claim, claim_all
 from matcher.intake.linking.companions import find_companions
-from matcher.intake.linking.known import Known, Person
-from matcher.intake.linking.loose import HeldFiles
+from matcher.intake.linking.held_records import HeldRecords, Person
+from matcher.intake.linking.row_matching import Claim, claim_all
+from matcher.intake.linking.unclaimed import HeldFiles
 from matcher.intake.redaction import name_key
 from matcher.intake.sources import Problem
 
@@ -21,7 +21,7 @@ MISNAMED = "The name in it is not the one in its row."
 class Owners:
     """The owners of one import's CVs. Its rows are the people who come from a table, now or earlier."""
 
-    def __init__(self, batch: Batch, known: Known) -> None:
+    def __init__(self, batch: Batch, known: HeldRecords) -> None:
         self._batch, self._known = batch, known
         self._held = HeldFiles(known, batch.conflicts)
         self._arriving = set(batch.candidates)

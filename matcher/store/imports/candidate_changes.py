@@ -6,7 +6,7 @@ from collections.abc import Set
 from datetime import date
 
 from matcher.intake.linking.batch import Applicant
-from matcher.intake.linking.known import Person
+from matcher.intake.linking.held_records import Person
 from matcher.intake.records import candidate_record, digest
 from matcher.intake.redaction import name_key
 from matcher.intake.resumes import Reading, Readings, Resume

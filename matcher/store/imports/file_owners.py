@@ -8,7 +8,7 @@ from matcher.intake.delivery import File
 from matcher.intake.documents import Document
 from matcher.intake.linking.batch import Batch
 from matcher.intake.linking.files import attach
-from matcher.intake.linking.known import Known
+from matcher.intake.linking.held_records import HeldRecords
 from matcher.intake.linking.owners import MISNAMED, UNCLAIMED_FIX
 from matcher.intake.redaction import find_phone
 from matcher.intake.resumes import Readings
@@ -16,7 +16,7 @@ from matcher.store.changes import apply
 from matcher.store.database import Database
 from matcher.store.events import append_event
 from matcher.store.imports.candidate_changes import CandidateUpdate
-from matcher.store.imports.known import load_known
+from matcher.store.imports.held_records import load_held_records
 from matcher.store.merges import Merges, point
 from matcher.store.queries import LISTED, listed
 from matcher.store.settings import increment
@@ -25,7 +25,7 @@ from matcher.store.settings import increment
 def give_file(database: Database, holder: str, path: str, owner: str) -> None:
     """Move a file. One that is a candidate of its own is merged into its owner, which can be undone."""
     with database.transaction(write=True) as connection:
-        merges, known = Merges(connection), load_known(connection)
+        merges, known = Merges(connection), load_held_records(connection)
         holder, owner = merges.existing(holder), merges.existing(owner)
         records = merges.records_of([holder])
         held = [(key, digest) for key in records for own_path, digest in known.files.get(key, []) if own_path == path]
@@ -41,7 +41,7 @@ def give_file(database: Database, holder: str, path: str, owner: str) -> None:
         connection.execute(settled, [path, listed(records), MISNAMED, UNCLAIMED_FIX])
 
 
-def _move(connection: sqlite3.Connection, known: Known, record: str, digest: str, owner: str) -> None:
+def _move(connection: sqlite3.Connection, known: HeldRecords, record: str, digest: str, owner: str) -> None:
     """Drop the résumés that were read from the file, and read both people's files anew."""
     files = {key: File(path, key, known.document(key) or Document("")) for path, key in known.files[record]}
     moved = files.pop(digest)
@@ -60,7 +60,7 @@ def _move(connection: sqlite3.Connection, known: Known, record: str, digest: str
         )
     batch, revision = Batch(), increment(connection, "revision")
     attach(batch, owner, [moved], known)
-    attach(batch, record, [file for key, file in files.items() if key in read_with_it], Known())
+    attach(batch, record, [file for key, file in files.items() if key in read_with_it], HeldRecords())
     for key, applicant in batch.candidates.items():
         update = CandidateUpdate(connection, key, applicant)
         update.read(Readings())

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from matcher.intake.attachments import shows_career
 from matcher.intake.filenames import GENERIC_WORDS, telling_words, words_of
 from matcher.intake.identity import Identity
-from matcher.intake.linking.known import Person
+from matcher.intake.linking.held_records import Person
 from matcher.intake.redaction import find_emails, name_key
 from matcher.intake.redaction.spelling import name_words, spellings
 from matcher.intake.similarity import are_versions

@@ -9,7 +9,7 @@ from itertools import combinations
 from uuid import uuid4
 
 from matcher.intake.identity import Identity, phone_key
-from matcher.intake.linking.known import Person
+from matcher.intake.linking.held_records import Person
 from matcher.intake.records import digest
 from matcher.store.queries import LISTED, listed
 

@@ -5,13 +5,13 @@ import sqlite3
 from collections import defaultdict
 
 from matcher.intake.documents import Document
-from matcher.intake.linking.known import Known, Person, Posting
+from matcher.intake.linking.held_records import HeldRecords, Person, Posting
 from matcher.store.database import Database
 from matcher.store.merges import Merges
 from matcher.store.privacy.tombstones import Traits, application_fingerprint, file_fingerprint, load_fingerprints
 
 
-def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Known:
+def load_held_records(connection: sqlite3.Connection, with_erased: bool = True) -> HeldRecords:
     """Read what is needed to tell new records from held ones. It is good for as long as the transaction lasts."""
 
     def column(query: str, key: str) -> list[str]:
@@ -24,7 +24,7 @@ def load_known(connection: sqlite3.Connection, with_erased: bool = True) -> Know
     erased = load_fingerprints(connection) if with_erased else set()
     merged = Merges(connection).current_ids()
     jobs = connection.execute("SELECT job_id, source_id, title, description, edited != '' FROM jobs")
-    return Known(
+    return HeldRecords(
         jobs={key: Posting(source_id or key, *rest) for key, source_id, *rest in jobs},
         candidates=_people(connection, merged),
         merged=merged,

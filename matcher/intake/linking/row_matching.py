@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from matcher.intake.attachments import is_reference
 from matcher.intake.delivery import File
 from matcher.intake.identity import Identity
-from matcher.intake.linking.clues import NOBODY, RowIndex
-from matcher.intake.linking.known import Person
+from matcher.intake.linking.held_records import Person
+from matcher.intake.linking.row_index import NOBODY, RowIndex
 
 MAX_IDS_OF_ONE_PERSON = 50
 

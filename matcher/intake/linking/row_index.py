@@ -19,7 +19,7 @@ from matcher.intake.filenames import (
     words_of,
 )
 from matcher.intake.identity import Identity
-from matcher.intake.linking.known import Person
+from matcher.intake.linking.held_records import Person
 from matcher.intake.redaction import find_emails, name_key
 
 Parts = tuple[str, ...]

@@ -18,7 +18,7 @@ LETTER_HEIGHTS = (0.3, 0.15, 0.42)
 MARK_HEIGHTS = tuple(twentieths / 20 for twentieths in range(-4, 16))
 
 
-class Ink:
+class RenderedPage:
     """A page in shades of grey."""
 
     def __init__(self, page: PdfPage) -> None:

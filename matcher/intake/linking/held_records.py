@@ -46,7 +46,7 @@ class Posting:
 
 
 @dataclass(frozen=True)
-class Known:
+class HeldRecords:
     """The records that are held. What only a few rows need is looked up when they do."""
 
     jobs: dict[str, Posting] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from matcher.intake.delivery import File
 from matcher.intake.filenames import distinct_names, is_generic, stem_of
 from matcher.intake.identity import name_and_email
 from matcher.intake.linking.conflicts import Conflict, Conflicts
-from matcher.intake.linking.known import Known
+from matcher.intake.linking.held_records import HeldRecords
 from matcher.intake.similarity import are_versions
 
 SHOWN_CHARACTERS = 60
@@ -17,7 +17,7 @@ SHOWN_CHARACTERS = 60
 class HeldFiles:
     """The candidates' files that a workspace holds, by what an arriving one may share with them."""
 
-    def __init__(self, known: Known, conflicts: Conflicts) -> None:
+    def __init__(self, known: HeldRecords, conflicts: Conflicts) -> None:
         self._known, self._conflicts = known, conflicts
         held = [(key, path, digest) for key, own in known.files.items() for path, digest in own]
         self._by_path = {path: key for key, path, _ in held}
