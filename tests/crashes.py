@@ -103,6 +103,21 @@ class Importing(Scene):
         return outcome
 
 
+class Undoing(Importing):
+    def prepare(self, workspace):
+        super().prepare(workspace)
+        super().work(workspace)
+
+    def work(self, workspace):
+        workspace.undo_import()
+
+    def check(self, workspace):
+        outcome = self.whole_or_absent(workspace)
+        assert bool(traces(workspace.home, ["wrenfield"])) == (outcome == "absent")
+        assert bool(workspace.importer.last()) == (outcome == "absent")
+        return outcome
+
+
 class Embedding(Scene):
     def work(self, workspace):
         enqueue(workspace.database, "embed", {"recipe": "paper"})
@@ -210,7 +225,8 @@ class Restoring(Scene):
         return outcome
 
 
-SCENES = {scene.__name__: scene for scene in (Importing, Embedding, Training, Deciding, BackingUp, Erasing, Restoring)}
+KINDS = Importing, Undoing, Embedding, Training, Deciding, BackingUp, Erasing, Restoring
+SCENES = {scene.__name__: scene for scene in KINDS}
 
 
 def task_outcome(workspace, kind):
