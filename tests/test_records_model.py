@@ -174,8 +174,11 @@ class Recruiter(RuleBasedStateMachine):
     def import_outcome_by_id(self, tab, number, job, stage):
         expected = deepcopy(self.model)
         holders = expected.numbered(number)
-        meant = [key for key in holders if job in expected.records[key].outcomes] or holders
         erased = {person.number for erasure in expected.erasures for person, kind in erasure if kind == "row"}
+        meant = [key for key in holders if job in expected.records[key].outcomes]
+        if holders and not meant and number in erased:
+            return  # it may be either's, by what the erased person applied for
+        meant = meant or holders
         if job in expected.jobs and (meant or number in erased):
             for key in meant:
                 expected.records[key].reach(job, stage)
