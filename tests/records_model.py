@@ -45,15 +45,16 @@ class Record:
     kind: str
     years: set = field(default_factory=set)  # of its résumés
     consents: dict = field(default_factory=dict)  # the answer that stands for each year
-    agreed: set = field(default_factory=set)  # the years of every yes so far
+    answered: set = field(default_factory=set)  # every (year, answer) so far
     outcomes: dict = field(default_factory=dict)  # by job
     names_cv: bool = False
 
     def answer(self, year, answers):
-        """Take in what one import says of one date. A yes that was seen before lifts no refusal."""
-        if "no" in answers or year not in self.agreed:
+        """Take in what one import says of one date. Of answers seen before, only the latest year's no counts again."""
+        new = {(year, answer) for answer in answers} - self.answered
+        if new or ("no" in answers and year == max(self.consents)):
             self.consents[year] = min(answers)
-        self.agreed |= {year} if "yes" in answers else set()
+        self.answered |= new
 
     def reach(self, job, stage):
         """Whoever has once advanced is never again merely rejected."""
@@ -111,7 +112,8 @@ class Model:
         added = self.records.keys() - before.records.keys()
         worked_on = added & {*(key for _, key in reviewed), *by_hand, *by_hand.values()}
         undone = {self.records[key].person for key in added - worked_on}
-        self.erasures |= {erasure for erasure in before.erasures if undone & dict(erasure).keys()}
+        staying = {(self.records[key].person, self.records[key].kind) for key in worked_on}
+        self.erasures |= {erasure - staying for erasure in before.erasures if undone & dict(erasure).keys()}
         self.remove(added - worked_on)
         self.merged = {
             key: into for key, into in self.merged.items() if key in {*before.merged, *by_hand} or into in worked_on

@@ -502,6 +502,8 @@ def test_an_old_export_does_not_turn_back_an_applications_date(workspace, bring)
         (["1,,no\nj,1,,yes"], "no"),
         (["1,,no", "1,2024-01-05,yes"], "no"),
         (["1,,no", "1,,yes"], "yes"),
+        (["1,2024-01-05,no\nj,2,2024-01-05,no", "1,2024-01-05,yes\nj,2,2024-01-05,yes"], "yes"),
+        (["1,2024-01-05,no\nj,2,2024-01-05,no", "1,2024-01-05,yes"], "no"),
         (["1,,no", "1,,no\nj,1,,yes"], "no"),
         (["1,,no", "1,,yes", "1,,no"], "no"),
         (["1,,yes", "1,,no", "1,,yes"], "no"),

@@ -25,9 +25,10 @@ def load_consents(connection: sqlite3.Connection, merged: Mapping[str, str]) -> 
 
 
 def consents(answers: Collection[Answer]) -> bool:
-    """Tell whether some yes is known to have come after every no."""
+    """Tell whether there is a yes, and every no is known to have been followed by one."""
+    agreements = [each for each in answers if each.answer == "yes"]
     refusals = [each for each in answers if each.answer == "no"]
-    return any(all(_follows(yes, no) for no in refusals) for yes in answers if yes.answer == "yes")
+    return bool(agreements) and all(any(_follows(yes, no) for yes in agreements) for no in refusals)
 
 
 def _follows(yes: Answer, no: Answer) -> bool:
