@@ -10,11 +10,12 @@ import streamlit as st
 from matcher.oversight.fairness import readable_audit, widest_gap
 from matcher.oversight.retention import MAX_MONTHS
 from matcher.review.spreadsheets import to_excel_csv
+from matcher.store.naming import name_with_id
 from matcher.ui.erasing import confirm_erasure
 from matcher.ui.freshness import key_following, removals_seen
 from matcher.ui.shell import announce, guarded, nothing_yet, open_workspace, plain_errors, remember, title
 from matcher.ui.tasks import await_work
-from matcher.ui.text import inert, named, ranker_label
+from matcher.ui.text import inert, ranker_label
 
 LOG_ROWS = 500
 
@@ -34,7 +35,7 @@ def personal_data() -> None:
     if found is not None and found.empty:
         st.info("Nobody fits that search.")
     elif found is not None:
-        labels = {key: named(name, key) for key, name in found.to_numpy()}
+        labels = {key: name_with_id(name, key) for key, name in found.to_numpy()}
         with st.container(horizontal=True, vertical_alignment="bottom"):
             person = st.selectbox("Person", list(labels), format_func=labels.__getitem__)
             download("Export their data", partial(oversight.export_person, person), "personal-data.zip")

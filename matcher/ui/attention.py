@@ -3,11 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from matcher.store.naming import name_with_id
 from matcher.ui.giving import offer_owners
 from matcher.ui.person import offer_files
 from matcher.ui.shell import guarded, open_workspace
 from matcher.ui.tables import people_table
-from matcher.ui.text import inert, named
+from matcher.ui.text import inert
 
 ROWS_UNSCROLLED = 7
 
@@ -20,7 +21,7 @@ def attention_list() -> None:
         return
     st.subheader(f"Needing attention: {len(rows):,}", anchor=False)
     who = [
-        f"Job {job_id}" if job_id else named(name, key)
+        f"Job {job_id}" if job_id else name_with_id(name, key)
         for job_id, key, name in rows[["job_id", "candidate_id", "name"]].to_numpy()
     ]
     shown = pd.DataFrame({"Who": who, "File": rows["path"], "Why": rows["reason"]})

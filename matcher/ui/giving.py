@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from matcher.store.naming import name_with_id
 from matcher.store.people import Candidate
 from matcher.ui.merging import duplicates_of
 from matcher.ui.pickers import search_people
 from matcher.ui.shell import announce, guarded, open_workspace
-from matcher.ui.text import inert, named
+from matcher.ui.text import inert
 
 LIKELY_OWNERS, OPENING_CHARACTERS = 4, 300
 
@@ -22,7 +23,7 @@ def offer_owners(holder: Candidate, path: str) -> None:
     with st.container(horizontal=True):
         for owner, name in owners.items():
             st.button(
-                f"Give it to {inert(named(name, owner))}",
+                f"Give it to {inert(name_with_id(name, owner))}",
                 f"give-{key}-{owner}",
                 on_click=guarded(_give),
                 args=[holder.candidate_id, path, owner, name],
@@ -31,4 +32,4 @@ def offer_owners(holder: Candidate, path: str) -> None:
 
 def _give(holder: str, path: str, owner: str, name: str) -> None:
     open_workspace().people.give_file(holder, path, owner)
-    announce(f"{path} now belongs to {named(name, owner)}. Their Original tab can pass it on.")
+    announce(f"{path} now belongs to {name_with_id(name, owner)}. Their Original tab can pass it on.")

@@ -4,12 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from matcher.outcomes import MEANINGS
+from matcher.store.naming import name_with_id
 from matcher.store.people import Candidate
 from matcher.ui.dialogs import confirmed, dialog
 from matcher.ui.pickers import search_people
 from matcher.ui.shell import announce, guarded, open_workspace, remember
 from matcher.ui.tables import page_of
-from matcher.ui.text import inert, named
+from matcher.ui.text import inert
 from matcher.ui.worklist import is_blind
 
 AT_ONCE = 5
@@ -20,7 +21,7 @@ def duplicates_list() -> None:
     if pairs := _duplicates().to_numpy().tolist():
         st.subheader(f"Likely duplicates: {len(pairs):,}", anchor=False)
         for one, name, other, other_name, reason in page_of(pairs, AT_ONCE, "duplicates"):
-            _offer_pair(one, other, f"{reason}: {named(name, one)} and {named(other_name, other)}")
+            _offer_pair(one, other, f"{reason}: {name_with_id(name, one)} and {name_with_id(other_name, other)}")
 
 
 def duplicates_of(candidate_id: str) -> list[tuple[str, str, str]]:
@@ -40,9 +41,9 @@ def duplicates_tab(person: Candidate) -> None:
     likely = duplicates_of(key)
     st.markdown(f"**Likely duplicates: {len(likely):,}**" if likely else "No other record looks like theirs.")
     for other, name, reason in page_of(likely, AT_ONCE, f"duplicates-of-{key}"):
-        _offer_pair(key, other, f"{reason}: {named(name, other)}")
+        _offer_pair(key, other, f"{reason}: {name_with_id(name, other)}")
     for other, name in search_people("Find another record of theirs", f"twin-of-{key}").items():
-        if other != key and st.button(f"Compare with {inert(named(name, other))}", f"found-{other}"):
+        if other != key and st.button(f"Compare with {inert(name_with_id(name, other))}", f"found-{other}"):
             _compare(key, other)
     for other in open_workspace().corpus.all_ids(key)[1:]:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -91,7 +92,7 @@ def _compare(one: str, other: str) -> None:
         (merged,) = records.keys() - {kept}
         people.merge(kept, merged)
         announce(
-            f"The record {merged} was merged into {named(records[kept].name, kept)}. "
+            f"The record {merged} was merged into {name_with_id(records[kept].name, kept)}. "
             "To undo that, open them under Candidates, and then Duplicates."
         )
         st.rerun()

@@ -35,11 +35,6 @@ def inert(text: str) -> str:
     )
 
 
-def named(name: str, record_id: str) -> str:
-    """Return a name with its ID, or whichever of them there is."""
-    return f"{name} ({record_id})" if name and name != record_id else record_id
-
-
 def ranker_label(name: str) -> str:
     """Return a ranker's name for people, such as 'GRU 2' for gru-2."""
     head, _, number = name.partition("-")
