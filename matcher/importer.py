@@ -100,7 +100,9 @@ class Importer:
             delivery.readings.clear()
             if draft.replaces_sample:
                 delete_sample(connection)
-            write_import(connection, plan, contents.mappings, contents.files, delivery.spool)
+            # Another tab may have said meanwhile what a column is for.
+            mappings = delivery.contents(self.mappings(options.mappings)).mappings
+            write_import(connection, plan, mappings, contents.files, delivery.spool)
         return plan.report
 
     def last(self) -> undo.LastImport | None:

@@ -429,6 +429,26 @@ def test_a_file_is_given_to_its_owner(workspace, bring):
         bring(files)
 
 
+@pytest.mark.parametrize(("path", "merged"), [("in/al/cover letter.txt", {}), ("in/al/cv.txt", {"1": "cv"})])
+def test_giving_one_file_away_does_not_merge_two_people(workspace, bring, path, merged):
+    bring({"a.csv": "id,name\n1,Al Lis\n2,Mei Chen", "in/al/cv.txt": CV, "in/al/cover letter.txt": "Hello"})
+    for other, kept in merged.items():
+        workspace.people.merge(kept, other)
+    workspace.people.give_file("cv", path, "2")
+    assert (workspace.corpus.merged, list(workspace.people.get("2").files.values())) == (merged, [path])
+
+
+def test_a_column_that_is_made_demographic_during_an_import_stays_so(workspace, bring):
+    bring({"a.csv": "id,name,Q7\n1,Al Poe,m"}, mappings=Mappings({"Q7": "keep"}))
+
+    def mark(stage, done, total):
+        if stage == "Saving":
+            workspace.importer.set_column_use("Q7", "demographic")
+
+    bring({"a.csv": "id,name\n2,Mei Chen"}, progress=mark)
+    assert workspace.importer.column_uses() == {"Q7": "demographic"}
+
+
 def test_a_file_that_was_given_away_stays_so_through_the_same_import(workspace, bring):
     files = {"a.csv": "id,name\n17,Al Poe\n18,Mei Chen", "18.txt": "Payroll"}
     bring(files)

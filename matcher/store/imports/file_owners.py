@@ -32,7 +32,8 @@ def give_file(database: Database, holder: str, path: str, owner: str) -> None:
         if not held:
             raise MatcherError(f"The candidate '{holder}' has no file {path}.")
         record, digest = held[-1]
-        if holder != owner and known.candidates[record].origin == "file":
+        is_kept_record = record in merges.into.values()
+        if holder != owner and not is_kept_record and _is_only_this_file(known, record, digest):
             point(connection, record, owner)
         elif holder != owner:
             _move(connection, known, record, digest, owner)
@@ -41,9 +42,19 @@ def give_file(database: Database, holder: str, path: str, owner: str) -> None:
         connection.execute(settled, [path, listed(records), MISNAMED, UNCLAIMED_FIX])
 
 
+def _is_only_this_file(known: HeldRecords, record: str, digest: str) -> bool:
+    """Tell a record that stands for one file, and perhaps its letters, from a person who has a CV besides."""
+    others = [file for key, file in _files_of(known, record).items() if key != digest]
+    return known.candidates[record].origin == "file" and all(file.is_attachment for file in others)
+
+
+def _files_of(known: HeldRecords, record: str) -> dict[str, File]:
+    return {key: File(path, key, known.document(key) or Document("")) for path, key in known.files[record]}
+
+
 def _move(connection: sqlite3.Connection, known: HeldRecords, record: str, digest: str, owner: str) -> None:
     """Drop the résumés that were read from the file, and read both people's files anew."""
-    files = {key: File(path, key, known.document(key) or Document("")) for path, key in known.files[record]}
+    files = _files_of(known, record)
     moved = files.pop(digest)
     query = "DELETE FROM resumes WHERE candidate_id = ? AND instr(files, ?) RETURNING files"
     read_with_it = {key for row in connection.execute(query, [record, digest]).fetchall() for key in json.loads(row[0])}
